@@ -113,6 +113,12 @@ class Statement(Record):
             return excess
         return lopsided if self.form is Form.TWO_SIDED and method.reads_error else alike
 
+    def reach(self, method: Method[P], problem: P, seen: Evidence, both_sides: bool) -> Real:
+        """The distance above the observed error, or the larger of the two."""
+        if both_sides or self.is_excess:
+            return max(self.distances(method, problem)(seen))
+        return method.gap(problem, seen, self.chance(method))
+
 
 def applicable(
     theorems: Sequence[AnyTheorem], situation: object, named: bool, lasting_only: bool = False

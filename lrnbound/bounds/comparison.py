@@ -1,9 +1,10 @@
 """`compare`: the theorems for one predictor, on its differences from a baseline."""
 
 from lrnbound.bounds import finite
-from lrnbound.bounds.finite import OnePredictor
+from lrnbound.bounds.finite import OnePredictor, Predictors
 from lrnbound.bounds.method import Family
 from lrnbound.claims import GAIN, Form, Quantity
+from lrnbound.classes.base import About
 from lrnbound.errors import InputError
 from lrnbound.evidence import Evidence, Paired
 
@@ -28,9 +29,14 @@ class Comparison(OnePredictor):
 
 
 _NAMES = ("hoeffding", "kl", "bentkus", "empirical-bernstein", "gaffke", "mixture")
+_ABOUT = About(
+    "One candidate against a baseline; or each of N = --size candidates, at δ/N.",
+    "compare -m 600 --better 29 --worse 5 --size 3",
+    optional=("size",),
+)
 FAMILY = Family(
     "compare",
     tuple(method for method in finite.METHODS if method.name in _NAMES),
-    finite.FAMILY.classes,
+    {Predictors: _ABOUT},
     finite.FAMILY.capacity,
 )

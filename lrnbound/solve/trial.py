@@ -48,10 +48,7 @@ class Trial(NamedTuple, Generic[P]):
         if method.unmet(Situation(problem, seen, statement.form)):
             return math.inf
         try:
-            if target.on_gap or statement.is_excess:
-                reached = max(statement.distances(method, problem)(seen))
-            else:
-                reached = method.gap(problem, seen, statement.chance(method))
+            reached = statement.reach(method, problem, seen, both_sides=target.on_gap)
         except InputError:  # a complexity too large to hold is too large to meet a target
             return math.inf
         return _log_ratio(upper(upper(reached)), target.allowed_gap(seen) - Fraction(extra))

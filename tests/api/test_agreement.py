@@ -79,15 +79,13 @@ def assert_agree(words, call, stdin=b""):
 def test_on_random_questions(command):
     rng, answered = random.Random(command), 0
     keywords = inspect.signature(api_of(command)).parameters
-    declared = {option.name for option in options_of(function(command))}
     own = [o.name for o in options_of(function(command)) if o.name in keywords and o.group != DATA]
     for _ in range(150):
         cls, about = rng.choice(list(family(command).classes.items()))
         if not cls.implied and cls.__name__ not in lb.__all__:
             continue
         names = {*about.required, *(n for n in rng.choice(QUESTIONS) if n in own)}
-        optional = [name for name in about.optional if name in declared]
-        names |= {*rng.sample([*own, *optional], rng.randint(0, 2))}
+        names |= {*rng.sample([*own, *about.optional], rng.randint(0, 2))}
         names |= {*NEEDED.get(command, ())}
         values = {name: value_for(name, rng) for name in sorted(names)}
         if command == "compare":
