@@ -1,8 +1,9 @@
 """Every option, declared once. The commands name those that they take."""
 
 import inspect
-from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
@@ -17,6 +18,7 @@ OUTPUT = "Output"
 
 # Values stay text, so that each may be a sweep; and a list, so that a repeat is seen.
 Text = list[str] | None
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
 class Option(NamedTuple):
@@ -40,10 +42,14 @@ class Option(NamedTuple):
 OPTIONS: dict[str, Option] = {}
 
 
-def _option(flags: str, metavar: str, group: str, help: str) -> Any:
+def _listed(flags: str, metavar: str, group: str, help: str) -> Option:
     option = Option(tuple(flags.split()), metavar, group, help)
     OPTIONS[option.name] = option
-    return _declared(option)
+    return option
+
+
+def _option(flags: str, metavar: str, group: str, help: str) -> Any:
+    return _declared(_listed(flags, metavar, group, help))
 
 
 def _declared(option: Option) -> Any:
@@ -165,45 +171,8 @@ Necessary = Annotated[bool, _option("--necessary", "", STATEMENT,
 Cases = Annotated[Text, _option("--cases", "FILE", DATA,
     "A CSV with one question a row, or - for stdin.")]
 Data = Annotated[Text, _option("--data", "FILE", DATA, "Measure from this file, or - for stdin.")]
-Truth = Annotated[Text, _option("--truth", "COL", DATA, "The column of true labels.")]
-Pred = Annotated[Text, _option("--pred", "COL,COL", DATA, "The columns of predictions.")]
-LossColumn = Annotated[Text, _option("--loss-column", "COL,COL", DATA,
-    "The columns of per-example losses.")]
-ScoreColumn = Annotated[Text, _option("--score-column", "COL,COL", DATA,
-    "The columns of per-example scores, where higher is better.")]
-Baseline = Annotated[Text, _option("--baseline", "COL", DATA, "The baseline's column.")]
-BaselineData = Annotated[Text, _option("--baseline-data", "FILE", DATA,
-    "The file of the baseline's results, paired by --id.")]
-BaselineWhere = Annotated[Text, _option("--baseline-where", "COL=VALUE", DATA,
-    "The baseline's rows, paired by --id. May be repeated.")]
-Metric = Annotated[Text, _option("--metric", "NAME", DATA,
-    "With --truth: error (the default), accuracy, absolute or squared.")]
-Clip = Annotated[bool, _option("--clip", "", DATA, "A loss above --range counts as its top.")]
-Threshold = Annotated[Text, _option("--threshold", "T", DATA,
-    "The predictions are numbers, and those of T or more are positive.")]
-TruthData = Annotated[Text, _option("--truth-data", "FILE", DATA,
-    "The file that has the truth, joined by --id.")]
-Id = Annotated[Text, _option("--id", "COL", DATA, "The column that pairs the rows of two places.")]
-Cluster = Annotated[Text, _option("--cluster", "COL", DATA,
-    "Rows that share this value are one example, with their mean.")]
-By = Annotated[Text, _option("--by", "COL,COL", DATA,
-    "A statement for each group. All hold at once.")]
-Where = Annotated[Text, _option("--where", "COL=VALUE", DATA,
-    "Keep these rows; != too. May be repeated.")]
-Rows = Annotated[Text, _option("--rows", "PATH", DATA,
-    "Where the rows are, in a JSON report or a workbook.")]
-Label = Annotated[Text, _option("--label", "COL", DATA, "The label column, by name or position.")]
-Positive = Annotated[Text, _option("--positive", "A,B", DATA, "The labels that count as +1.")]
-Negative = Annotated[Text, _option("--negative", "A,B", DATA,
-    "With --positive: predictions that count as negative, though the truth never has them.")]
-ExactLabels = Annotated[bool, _option("--exact-labels", "", DATA,
-    "Compare labels as written, so that 3.10 is not 3.1.")]
-Ignore = Annotated[Text, _option("--ignore", "COL,COL", DATA, "Columns to leave out.")]
-Feature = Annotated[Text, _option("--feature", "COL,COL", DATA,
-    "Columns that are features, though they look like an index or an id.")]
-DropMissing = Annotated[bool, _option("--drop-missing", "", DATA, "Drop rows with a missing cell.")]
-FillMissing = Annotated[Text, _option("--fill-missing", "X", DATA,
-    "A missing score or loss counts as X.")]
+_POSITIVE = _listed("--positive", "A,B", DATA, "The labels that count as +1.")
+Positive = Annotated[Text, _declared(_POSITIVE)]
 Predictions = Annotated[bool, _option("--predictions", "", DATA,
     "finite: the columns are two-valued predictions, not losses.")]
 Kernel = Annotated[Text, _option("--kernel", "NAME", DATA, "linear, rbf or poly.")]
@@ -223,43 +192,82 @@ Draws = Annotated[Text, _option("--draws", "N", DATA,
     "How many sign vectors to draw, 1000 by default; or how often the posterior was drawn.")]
 PosteriorDraws = Annotated[Text, _declared(OPTIONS["draws"]._replace(group=OBSERVED,
     help="The loss is a mean over this many draws of the posterior."))]
-Header = Annotated[bool, _option("--header", "", DATA, "The table's first row holds names.")]
-NoHeader = Annotated[bool, _option("--no-header", "", DATA, "The table's first row holds data.")]
-Decimal = Annotated[Text, _option("--decimal", "MARK", DATA,
-    "The decimal mark, point or comma, if a file leaves doubt.")]
-NoQuotes = Annotated[bool, _option("--no-quotes", "", DATA,
-    "A quotation mark is an ordinary character.")]
-Quotes = Annotated[bool, _option("--quotes", "", DATA,
-    "Quotation marks enclose cells, even lines that look like rows.")]
-NoComments = Annotated[bool, _option("--no-comments", "", DATA, "A row may start with #.")]
-ZeroBased = Annotated[bool, _option("--zero-based", "", DATA,
-    "A LIBSVM file's indices start at 0.")]
-OneBased = Annotated[bool, _option("--one-based", "", DATA, "A LIBSVM file's indices start at 1.")]
 
-Format = Annotated[Text, _option("--format", "F", OUTPUT,
-    "table, csv, json, markdown, latex or value. By default a table on a terminal, else csv.")]
-Quiet = Annotated[bool, _option("-q --quiet", "", OUTPUT, "Only the answer: --format value.")]
-Columns = Annotated[Text, _option("--columns", "A,B", OUTPUT, "Only these columns, in this order.")]
-Pivot = Annotated[Text, _option("--pivot", "COL", OUTPUT,
-    "A column of answers for each value of COL, such as method or target.")]
 X = Annotated[Text, _option("--x", "COL", OUTPUT, "report: the column along the plot's x axis.")]
 Y = Annotated[Text, _option("--y", "COL", OUTPUT, "report: the column that holds the answer.")]
-Output = Annotated[Text, _option("-o --output", "FILE", OUTPUT,
-    "Write this file whole or not at all; its extension sets the format.")]
-Plot = Annotated[Text, _option("--plot", "FILE", OUTPUT,
-    "Also draw the sweep, the cases, or the models and groups, as PNG, SVG or PDF.")]
-Title = Annotated[Text, _option("--title", "TEXT", OUTPUT, "The plot's title; '' for none.")]
-PlotSize = Annotated[Text, _option("--plot-size", "WxH", OUTPUT,
-    "The plot's width and height in inches, as in 6x4.")]
 FailAbove = Annotated[Text, _option("--fail-above", "X", OUTPUT, "Exit 1 if the bound exceeds X.")]
 FailBelow = Annotated[Text, _option("--fail-below", "X", OUTPUT,
     "Exit 1 if the lower bound on a score or a gain is below X.")]
-FailGapAbove = Annotated[Text, _option("--fail-gap-above", "X", OUTPUT,
-    "Exit 1 if epsilon exceeds X.")]
-Strict = Annotated[bool, _option("--strict", "", OUTPUT,
-    "Make any warning an error, with exit status 2.")]
-Verbatim = Annotated[bool, _option("--verbatim", "", OUTPUT,
-    "In CSV, leave text that a spreadsheet would run as it is.")]
+
+# Groups that commands take whole, through `taking`.
+RESULTS = (
+    _listed("--truth", "COL", DATA, "The column of true labels."),
+    _listed("--pred", "COL,COL", DATA, "The columns of predictions."),
+    _listed("--loss-column", "COL,COL", DATA, "The columns of per-example losses."),
+    _listed("--score-column", "COL,COL", DATA,
+        "The columns of per-example scores, where higher is better."),
+    _listed("--metric", "NAME", DATA,
+        "With --truth: error (the default), accuracy, absolute or squared."),
+    _listed("--clip", "", DATA, "A loss above --range counts as its top."),
+    _listed("--threshold", "T", DATA,
+        "The predictions are numbers, and those of T or more are positive."),
+    _listed("--truth-data", "FILE", DATA, "The file that has the truth, joined by --id."),
+    _listed("--id", "COL", DATA, "The column that pairs the rows of two places."),
+    _listed("--cluster", "COL", DATA,
+        "Rows that share this value are one example, with their mean."),
+    _listed("--by", "COL,COL", DATA, "A statement for each group. All hold at once."),
+    _POSITIVE,
+    _listed("--negative", "A,B", DATA,
+        "With --positive: predictions that count as negative, though the truth never has them."),
+    _listed("--fill-missing", "X", DATA, "A missing score or loss counts as X."),
+)
+BASELINE = (
+    _listed("--baseline", "COL", DATA, "The baseline's column."),
+    _listed("--baseline-data", "FILE", DATA, "The file of the baseline's results, paired by --id."),
+    _listed("--baseline-where", "COL=VALUE", DATA,
+        "The baseline's rows, paired by --id. May be repeated."),
+)
+FEATURES = (
+    _listed("--label", "COL", DATA, "The label column, by name or position."),
+    _listed("--feature", "COL,COL", DATA,
+        "Columns that are features, though they look like an index or an id."),
+    _listed("--zero-based", "", DATA, "A LIBSVM file's indices start at 0."),
+    _listed("--one-based", "", DATA, "A LIBSVM file's indices start at 1."),
+)
+ANY_DATA = (
+    _listed("--where", "COL=VALUE", DATA, "Keep these rows; != too. May be repeated."),
+    _listed("--drop-missing", "", DATA, "Drop rows with a missing cell."),
+    _listed("--exact-labels", "", DATA, "Compare labels as written, so that 3.10 is not 3.1."),
+    _listed("--no-header", "", DATA, "The table's first row holds data."),
+)
+ANY_FILE = (
+    _listed("--header", "", DATA, "The table's first row holds names."),
+    _listed("--ignore", "COL,COL", DATA, "Columns to leave out."),
+    _listed("--rows", "PATH", DATA, "Where the rows are, in a JSON report or a workbook."),
+    _listed("--decimal", "MARK", DATA, "The decimal mark, point or comma, if a file leaves doubt."),
+    _listed("--no-quotes", "", DATA, "A quotation mark is an ordinary character."),
+    _listed("--quotes", "", DATA, "Quotation marks enclose cells, even lines that look like rows."),
+    _listed("--no-comments", "", DATA, "A row may start with #."),
+)
+RENDERING = (
+    _listed("--format", "F", OUTPUT,
+        "table, csv, json, markdown, latex or value. By default a table on a terminal, else csv."),
+    _listed("-q --quiet", "", OUTPUT, "Only the answer: --format value."),
+    _listed("--columns", "A,B", OUTPUT, "Only these columns, in this order."),
+    _listed("--pivot", "COL", OUTPUT,
+        "A column of answers for each value of COL, such as method or target."),
+    _listed("-o --output", "FILE", OUTPUT,
+        "Write this file whole or not at all; its extension sets the format."),
+    _listed("--plot", "FILE", OUTPUT,
+        "Also draw the sweep, the cases, or the models and groups, as PNG, SVG or PDF."),
+    _listed("--title", "TEXT", OUTPUT, "The plot's title; '' for none."),
+    _listed("--plot-size", "WxH", OUTPUT, "The plot's width and height in inches, as in 6x4."),
+    _listed("--verbatim", "", OUTPUT, "In CSV, leave text that a spreadsheet would run as it is."),
+)
+CHECKS = (
+    _listed("--fail-gap-above", "X", OUTPUT, "Exit 1 if epsilon exceeds X."),
+    _listed("--strict", "", OUTPUT, "Make any warning an error, with exit status 2."),
+)
 # fmt: on
 
 _OTHER_KEYWORDS = {
@@ -270,6 +278,28 @@ _OTHER_KEYWORDS = {
     "baseline_id": "--id",
     "baseline_truth": "--truth",
 }
+
+
+def taking(*groups: Sequence[Option]) -> Callable[[Function], Function]:
+    """Adds these options to a command, whose last parameter `**shared` receives them."""
+
+    def extended(command: Function) -> Function:
+        signature = inspect.signature(command)
+        *parameters, _shared = signature.parameters.values()
+        for option in chain(*groups):
+            kind, default = (Text, None) if option.metavar else (bool, False)
+            parameters.append(
+                inspect.Parameter(
+                    option.name,
+                    inspect.Parameter.KEYWORD_ONLY,
+                    default=default,
+                    annotation=Annotated[kind, _declared(option)],
+                )
+            )
+        command.__dict__["__signature__"] = signature.replace(parameters=parameters)
+        return command
+
+    return extended
 
 
 def options_of(command: Callable[..., object]) -> list[Option]:

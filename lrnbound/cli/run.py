@@ -7,7 +7,7 @@ from enum import IntEnum
 from lrnbound import report
 from lrnbound.cli.console import Console, stdout_is_file
 from lrnbound.cli.gates import Verdict
-from lrnbound.cli.options import DATA, OPTIONS, flag
+from lrnbound.cli.options import ANY_FILE, DATA, OPTIONS, flag
 from lrnbound.cli.paths import files_to_write
 from lrnbound.cli.plotting import plotted
 from lrnbound.cli.request import Command, Request, Values, read_request
@@ -21,7 +21,7 @@ from lrnbound.output.layout import Layout, make_layout
 from lrnbound.questions.base import Question
 from lrnbound.questions.bounds import Bounds
 
-_FOR_CASES = ("cases", "ignore", "header", "decimal", "quotes", "no_quotes", "no_comments", "rows")
+_FOR_CASES = ("cases", *(option.name for option in ANY_FILE))
 
 
 class Status(IntEnum):

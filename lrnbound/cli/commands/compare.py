@@ -15,6 +15,7 @@ EXAMPLES = {
 }
 
 
+@o.taking(o.BASELINE, o.RESULTS, o.ANY_DATA, o.ANY_FILE, o.CHECKS, o.RENDERING)
 def compare(
     m: o.Samples = None,
     epsilon: o.Epsilon = None,
@@ -34,46 +35,8 @@ def compare(
     select: o.Select = False,
     cases: o.Cases = None,
     data: o.Data = None,
-    truth: o.Truth = None,
-    pred: o.Pred = None,
-    loss_column: o.LossColumn = None,
-    score_column: o.ScoreColumn = None,
-    baseline: o.Baseline = None,
-    baseline_data: o.BaselineData = None,
-    baseline_where: o.BaselineWhere = None,
-    metric: o.Metric = None,
-    clip: o.Clip = False,
-    threshold: o.Threshold = None,
-    truth_data: o.TruthData = None,
-    id: o.Id = None,
-    cluster: o.Cluster = None,
-    by: o.By = None,
-    positive: o.Positive = None,
-    negative: o.Negative = None,
-    exact_labels: o.ExactLabels = False,
-    where: o.Where = None,
-    rows: o.Rows = None,
-    ignore: o.Ignore = None,
-    drop_missing: o.DropMissing = False,
-    fill_missing: o.FillMissing = None,
-    header: o.Header = False,
-    no_header: o.NoHeader = False,
-    decimal: o.Decimal = None,
-    no_quotes: o.NoQuotes = False,
-    quotes: o.Quotes = False,
-    no_comments: o.NoComments = False,
-    format: o.Format = None,
-    quiet: o.Quiet = False,
-    columns: o.Columns = None,
-    pivot: o.Pivot = None,
-    output: o.Output = None,
-    plot: o.Plot = None,
-    title: o.Title = None,
-    plot_size: o.PlotSize = None,
     fail_below: o.FailBelow = None,
-    fail_gap_above: o.FailGapAbove = None,
-    strict: o.Strict = False,
-    verbatim: o.Verbatim = False,
+    **shared: object,
 ) -> Status:
     """Is a candidate better than a baseline, on the same examples?"""
-    return run(Command(api.compare, FAMILY, files.two_models), locals())
+    return run(Command(api.compare, FAMILY, files.two_models), locals() | shared)

@@ -13,6 +13,7 @@ EXAMPLES = {
 }
 
 
+@o.taking(o.ANY_FILE, o.CHECKS, o.RENDERING)
 def compression(
     m: o.Samples = None,
     epsilon: o.Epsilon = None,
@@ -26,25 +27,8 @@ def compression(
     method: o.Method = None,
     select: o.Select = False,
     cases: o.Cases = None,
-    rows: o.Rows = None,
-    ignore: o.Ignore = None,
-    header: o.Header = False,
-    decimal: o.Decimal = None,
-    no_quotes: o.NoQuotes = False,
-    quotes: o.Quotes = False,
-    no_comments: o.NoComments = False,
-    format: o.Format = None,
-    quiet: o.Quiet = False,
-    columns: o.Columns = None,
-    pivot: o.Pivot = None,
-    output: o.Output = None,
-    plot: o.Plot = None,
-    title: o.Title = None,
-    plot_size: o.PlotSize = None,
     fail_above: o.FailAbove = None,
-    fail_gap_above: o.FailGapAbove = None,
-    strict: o.Strict = False,
-    verbatim: o.Verbatim = False,
+    **shared: object,
 ) -> Status:
     """Bounds for a classifier that a few training examples rebuild."""
-    return run(Command(api.compression, FAMILY), locals())
+    return run(Command(api.compression, FAMILY), locals() | shared)

@@ -16,6 +16,7 @@ EXAMPLES = {
 }
 
 
+@o.taking(o.FEATURES, o.ANY_DATA, o.ANY_FILE, o.CHECKS, o.RENDERING)
 def rademacher(
     cls: Annotated[str | None, class_argument(FAMILY)] = None,
     m: o.Samples = None,
@@ -53,39 +54,14 @@ def rademacher(
     textbook: o.Textbook = False,
     cases: o.Cases = None,
     data: o.Data = None,
-    label: o.Label = None,
-    exact_labels: o.ExactLabels = False,
-    where: o.Where = None,
-    rows: o.Rows = None,
-    ignore: o.Ignore = None,
-    feature: o.Feature = None,
-    drop_missing: o.DropMissing = False,
     predictions: o.Predictions = False,
     kernel: o.Kernel = None,
     gamma: o.Gamma = None,
     degree: o.Degree = None,
     seed: o.Seed = None,
     draws: o.Draws = None,
-    header: o.Header = False,
-    no_header: o.NoHeader = False,
-    decimal: o.Decimal = None,
-    no_quotes: o.NoQuotes = False,
-    quotes: o.Quotes = False,
-    no_comments: o.NoComments = False,
-    zero_based: o.ZeroBased = False,
-    one_based: o.OneBased = False,
-    format: o.Format = None,
-    quiet: o.Quiet = False,
-    columns: o.Columns = None,
-    pivot: o.Pivot = None,
-    output: o.Output = None,
-    plot: o.Plot = None,
-    title: o.Title = None,
-    plot_size: o.PlotSize = None,
     fail_above: o.FailAbove = None,
-    fail_gap_above: o.FailGapAbove = None,
-    strict: o.Strict = False,
-    verbatim: o.Verbatim = False,
+    **shared: object,
 ) -> Status:
     """Bounds from Rademacher complexity, by formula or measured on data."""
-    return run(Command(api.rademacher, FAMILY, files.functions), locals())
+    return run(Command(api.rademacher, FAMILY, files.functions), locals() | shared)

@@ -14,6 +14,7 @@ EXAMPLES = {
 }
 
 
+@o.taking(o.RENDERING)
 def report(
     files: Annotated[
         list[str] | None,
@@ -22,18 +23,10 @@ def report(
     method: o.Method = None,
     x: o.X = None,
     y: o.Y = None,
-    format: o.Format = None,
-    quiet: o.Quiet = False,
-    columns: o.Columns = None,
-    pivot: o.Pivot = None,
-    output: o.Output = None,
-    plot: o.Plot = None,
-    title: o.Title = None,
-    plot_size: o.PlotSize = None,
-    verbatim: o.Verbatim = False,
+    **shared: object,
 ) -> None:
     """Join CSVs that lrnbound wrote into one table or figure."""
-    typed = dict(locals())
+    typed = locals() | shared
     from lrnbound.cli.joining import run_report
     from lrnbound.cli.request import plain_values
 

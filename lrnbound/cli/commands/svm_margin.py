@@ -14,6 +14,7 @@ EXAMPLES = {
 }
 
 
+@o.taking(o.FEATURES, o.ANY_DATA, o.ANY_FILE, o.CHECKS, o.RENDERING)
 def svm_margin(
     m: o.Samples = None,
     epsilon: o.Epsilon = None,
@@ -32,14 +33,7 @@ def svm_margin(
     capacity: o.Capacity = False,
     cases: o.Cases = None,
     data: o.Data = None,
-    label: o.Label = None,
     positive: o.Positive = None,
-    exact_labels: o.ExactLabels = False,
-    where: o.Where = None,
-    rows: o.Rows = None,
-    ignore: o.Ignore = None,
-    feature: o.Feature = None,
-    drop_missing: o.DropMissing = False,
     kernel: o.Kernel = None,
     gamma: o.Gamma = None,
     degree: o.Degree = None,
@@ -49,26 +43,8 @@ def svm_margin(
     save_weights: o.SaveWeights = None,
     hold_out: o.HoldOut = None,
     seed: o.Seed = None,
-    header: o.Header = False,
-    no_header: o.NoHeader = False,
-    decimal: o.Decimal = None,
-    no_quotes: o.NoQuotes = False,
-    quotes: o.Quotes = False,
-    no_comments: o.NoComments = False,
-    zero_based: o.ZeroBased = False,
-    one_based: o.OneBased = False,
-    format: o.Format = None,
-    quiet: o.Quiet = False,
-    columns: o.Columns = None,
-    pivot: o.Pivot = None,
-    output: o.Output = None,
-    plot: o.Plot = None,
-    title: o.Title = None,
-    plot_size: o.PlotSize = None,
     fail_above: o.FailAbove = None,
-    fail_gap_above: o.FailGapAbove = None,
-    strict: o.Strict = False,
-    verbatim: o.Verbatim = False,
+    **shared: object,
 ) -> Status:
     """Bounds for a linear classifier or an SVM, from its margin."""
-    return run(Command(api.svm_margin, FAMILY, files.training), locals())
+    return run(Command(api.svm_margin, FAMILY, files.training), locals() | shared)

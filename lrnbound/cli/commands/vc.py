@@ -17,6 +17,7 @@ EXAMPLES = {
 }
 
 
+@o.taking(o.FEATURES, o.ANY_DATA, o.ANY_FILE, o.CHECKS, o.RENDERING)
 def vc(
     cls: Annotated[str | None, class_argument(VC)] = None,
     m: o.Samples = None,
@@ -45,34 +46,9 @@ def vc(
     necessary: o.Necessary = False,
     cases: o.Cases = None,
     data: o.Data = None,
-    label: o.Label = None,
-    exact_labels: o.ExactLabels = False,
-    where: o.Where = None,
-    rows: o.Rows = None,
-    ignore: o.Ignore = None,
-    feature: o.Feature = None,
-    drop_missing: o.DropMissing = False,
     predictions: o.Predictions = False,
-    header: o.Header = False,
-    no_header: o.NoHeader = False,
-    decimal: o.Decimal = None,
-    no_quotes: o.NoQuotes = False,
-    quotes: o.Quotes = False,
-    no_comments: o.NoComments = False,
-    zero_based: o.ZeroBased = False,
-    one_based: o.OneBased = False,
-    format: o.Format = None,
-    quiet: o.Quiet = False,
-    columns: o.Columns = None,
-    pivot: o.Pivot = None,
-    output: o.Output = None,
-    plot: o.Plot = None,
-    title: o.Title = None,
-    plot_size: o.PlotSize = None,
     fail_above: o.FailAbove = None,
-    fail_gap_above: o.FailGapAbove = None,
-    strict: o.Strict = False,
-    verbatim: o.Verbatim = False,
+    **shared: object,
 ) -> Status:
     """Bounds for a class of classifiers, from its VC dimension."""
-    return run(Command(api.vc, VC, files.classifiers), locals())
+    return run(Command(api.vc, VC, files.classifiers), locals() | shared)
