@@ -116,12 +116,13 @@ _lrnbound() {
             esac ;;
         report)
             case "$prev" in
+            --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             -o|--output|--plot) compopt -o default 2>/dev/null; return ;;
-            --method|--x|--y|--columns|--pivot|--title|--plot-size) return ;;
+            --method|--x|--y|--ignore|--rows|--columns|--pivot|--title|--plot-size) return ;;
             *) words=''
                [[ $cur != -* ]] && { compopt -o default 2>/dev/null; return; }
-               [[ $cur == -* || -z $words ]] && words='--method --x --y --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help' ;;
+               [[ $cur == -* || -z $words ]] && words='--method --x --y --header --ignore --rows --decimal --no-quotes --quotes --no-comments --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help' ;;
             esac ;;
         explain)
             case "$prev" in

@@ -1,27 +1,29 @@
 """One run of `lrnbound report`: CSVs in, a table and perhaps a plot out."""
 
-import csv
-import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from lrnbound import report
+from lrnbound.cli.console import Console
 from lrnbound.cli.options import flag
+from lrnbound.cli.own_files import read_own
 from lrnbound.cli.paths import files_to_write
 from lrnbound.cli.pivoting import widened
 from lrnbound.cli.plotting import title_and_size
-from lrnbound.cli.request import Values
-from lrnbound.columns import WORDS
+from lrnbound.cli.request import Values, pivots_on_method
+from lrnbound.columns import BOOLEAN, WORDS
 from lrnbound.errors import InputError, quoted
+from lrnbound.output.assumptions import Phrases
 from lrnbound.output.files import AtomicFile
-from lrnbound.output.formats import choose_format, render
-from lrnbound.output.joined import Cells, joined, kept, own_names
+from lrnbound.output.formats import FOR_PEOPLE, choose_format, render
+from lrnbound.output.joined import joined
 from lrnbound.output.layout import Column, Layout
 from lrnbound.questions.base import Answer
 
-_REMEDY = "Give a CSV that lrnbound wrote."
+_REMARKS = ("best", "selected", "vacuous")
 
 
 def run_report(arguments: Sequence[str], values: Values) -> None:
@@ -30,19 +32,18 @@ def run_report(arguments: Sequence[str], values: Values) -> None:
     form = choose_format(values.get("format"), "quiet" in values, values.get("output"))
     if "x" in values and "plot" not in values:
         raise InputError("--x is the horizontal axis, so it needs --plot FILE.")
-    by_method = values.get("pivot", "").strip().casefold() == "method"
-    methods = values.get("method", "all" if by_method else None)
-    with ExitStack() as stack:
+    methods = values.get("method", "all" if pivots_on_method(values) else None)
+    with report.to(Console(strict=False)), ExitStack() as stack:
         files = {
             option: stack.enter_context(AtomicFile(values[option], flag(option)))
             for option in files_to_write(values, form, paths.values())
         }
-        sources = {name: kept(name, _read(path), methods) for name, path in paths.items()}
-        layout, rows = joined(sources, values.get("y"))
+        sources = {name: read_own(path, values) for name, path in paths.items()}
+        layout, rows = joined(sources, methods, values.get("y"))
         if "plot" in files:
             _draw(layout, rows, values, files["plot"])
         pages = iter([rows])
-        for_people = form in ("table", "markdown", "latex")
+        for_people = form in FOR_PEOPLE
         if for_people:
             layout = layout._replace(notes=_assumed(rows))
         if "pivot" in values:
@@ -50,7 +51,7 @@ def run_report(arguments: Sequence[str], values: Values) -> None:
         elif for_people and "columns" not in values:
             layout = _with_remarks(layout, rows)
         else:
-            layout = layout.selected(values.get("columns"), "verbatim" in values)
+            layout = layout.narrowed(values.get("columns"), "verbatim" in values)
         file = files.get("output")
         for text in render(form, layout, pages, to_file=file is not None):
             (file.write if file else sys.stdout.write)(text)
@@ -72,44 +73,24 @@ def _named(arguments: Sequence[str]) -> dict[str, str]:
     return paths
 
 
-def _read(path: str) -> list[Cells]:
-    """With no guess at a dialect or a header, as lrnbound writes only one kind of CSV."""
-    try:
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-        reader = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), strict=True)
-        records = [(reader.line_num, cells) for cells in reader if cells]
-    except OSError as error:
-        raise InputError(f"cannot read {quoted(path)}: {error.strerror}.") from None
-    except (ValueError, csv.Error):
-        raise InputError(f"{quoted(path)} is not CSV in UTF-8. {_REMEDY}") from None
-    if len(records) < 2:
-        raise InputError(f"{quoted(path)} has no rows. {_REMEDY}")
-    names = own_names(records[0][1])
-    for line, cells in records:
-        if len(cells) != len(names):
-            raise InputError(
-                f"{quoted(path)}, line {line}: the cells do not match the header. {_REMEDY}"
-            )
-    return [dict(zip(names, cells, strict=True)) for _, cells in records[1:]]
-
-
 def _assumed(rows: list[Answer]) -> tuple[str, ...]:
     """Each source's assumptions. A tuned ghost sample is none, and differs in every row."""
-    parts: dict[str, dict[str, None]] = {}
+    parts: dict[str, list[str]] = {}
     for row in rows:
         for part in row.tag.get("assumes", "").split("; "):
             if part and not part.startswith("ghost sample of"):
-                parts.setdefault(row.tag["source"], {})[part] = None
-    return tuple(f"{source} assumes: {'; '.join(own)}." for source, own in parts.items())
+                parts.setdefault(row.tag["source"], []).append(part)
+    return tuple(f"{source} assumes: {'; '.join(Phrases(own))}." for source, own in parts.items())
 
 
 def _with_remarks(layout: Layout, rows: list[Answer]) -> Layout:
     has_rivals = any(row.tag.get("best") is False for row in rows)
-    flags = ("best", "vacuous") if has_rivals else ("vacuous",)
+    flags = [c.name for c in layout.columns if c.kind == BOOLEAN and c.name in _REMARKS]
+    said = [name for name in _REMARKS if name in flags and (has_rivals or name != "best")]
     remarks: Column = Column(
-        "", lambda row: ", ".join(f for f in flags if row.tag.get(f) is True), WORDS
+        "", lambda row: ", ".join(f for f in said if row.tag.get(f) is True), WORDS
     )
-    columns = [c for c in layout.columns if c.name not in ("vacuous", "best", "assumes")]
+    columns = [c for c in layout.columns if c.name not in (*flags, "assumes")]
     return layout._replace(columns=(*columns, remarks))
 
 

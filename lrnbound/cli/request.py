@@ -151,3 +151,8 @@ def _once(option: Option, texts: Sequence[str]) -> str:
             f"{option.flag} is given twice, as {listed(map(quoted, texts))}. Give it once{how}."
         )
     return ",".join(dict.fromkeys(texts))
+
+
+def pivots_on_method(values: Values) -> bool:
+    """Then every method is wanted, where otherwise the best would be."""
+    return str(values.get("pivot", "")).strip().casefold() == "method"

@@ -10,7 +10,7 @@ from lrnbound.cli.gates import Verdict
 from lrnbound.cli.options import ANY_FILE, DATA, OPTIONS, flag
 from lrnbound.cli.paths import files_to_write
 from lrnbound.cli.plotting import plotted
-from lrnbound.cli.request import Command, Request, Values, read_request
+from lrnbound.cli.request import Command, Request, Values, pivots_on_method, read_request
 from lrnbound.cli.selection import only_selected
 from lrnbound.cli.stream import Stream, swept_stream
 from lrnbound.errors import InputError, quoted
@@ -42,10 +42,10 @@ def run(command: Command, typed: Values) -> Status:
         }
         stream = _stream(request, form, files.get("save_weights"), stack)
         layout = make_layout(stream.first, stream.varying, stream.header, stream.supplied)
-        layout = layout._replace(margin=values.get("fail_below"))
-        if "pivot" not in values:
-            layout = layout.selected(values.get("columns"), "verbatim" in values)
-            layout = layout._replace(brief="method" not in {*values, *stream.supplied})
+        is_brief = "method" not in {*values, *stream.supplied}
+        layout = layout._replace(margin=values.get("fail_below"), brief=is_brief)
+        if "pivot" not in values:  # else --columns names the new columns
+            layout = layout.narrowed(values.get("columns"), "verbatim" in values)
         _check_answer(layout, values, form)
         verdict = Verdict(values, stream.where, console)
         pages = plotted(
@@ -77,10 +77,9 @@ def _stream(request: Request, form: str, weights: AtomicFile | None, stack: Exit
     values = request.values
     if "cases" in values and "data" in values:
         raise InputError("--cases and --data cannot be given together. With --data, use a sweep.")
-    if (form == "value" or "cases" in values) and "capacity" not in values:
+    wants_one = (form == "value" or "cases" in values) and "capacity" not in values
+    if wants_one and not pivots_on_method(values):
         request = request._replace(default_method="best")
-    if values.get("pivot", "").strip().casefold() == "method":
-        request = request._replace(default_method=None)
     if "data" in values:
         return _data_stream(request, weights)
     for name in values:

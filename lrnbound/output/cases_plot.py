@@ -47,7 +47,9 @@ class CasesPlot:
         if self._swept or 0 not in self._carried.values():
             return None
         names = [row.tag[-2][0] for row in self._rows if row.first]
-        are_names = len(set(names)) == len(names) <= MOST_ROWS and not all(map(_is_number, names))
+        are_names = len(set(names)) == len(names) <= MOST_ROWS
+        if all(map(_is_number, names)):  # releases 1.0 and 1.1 are names; a row number is none
+            are_names &= not all(map(str.isdecimal, names))
         asked = (row.question for row in self._rows)
         are_bounds = all(isinstance(each, Bounds) and can_draw(each) for each in asked)
         if not (are_names and are_bounds and isinstance(question, Bounds)):

@@ -27,6 +27,7 @@ _STYLE = {
     "svg.fonttype": "none",
     "pdf.fonttype": 42,
 }
+MOST_LINES = 24
 _DASHES = ("-", "--", "-.")  # so that a line that lies on another still shows
 _NARROW = 5  # inches, below which the legend goes underneath
 Points = list[tuple[Any, Any]]  # numbers of any size; None leaves a gap
@@ -36,6 +37,7 @@ class Line(NamedTuple):
     points: Points
     twin: Points  # a second curve under the same label
     bold: bool = False
+    selected: tuple[Any, Any] | None = None  # a point to ring
 
 
 class Chart(NamedTuple):
@@ -173,6 +175,10 @@ def _draw(
             marker="o" if len(line.points) <= 12 else "",
             markersize=4 * weight,
         )
+        if line.selected:
+            (handles["selected"],) = axes.plot(
+                *placed([line.selected])[0], "ko", fillstyle="none", markersize=13, clip_on=False
+            )
     axes.set(xscale=x_axis.scale, yscale=y_axis.scale, xlabel=x_axis.label)
     if axes.get_subplotspec().is_first_col():
         axes.set_ylabel(y_axis.label)

@@ -6,10 +6,11 @@ from itertools import chain, islice
 
 from lrnbound.columns import NUMBER, USER_TEXT, printable
 from lrnbound.numerics.rounding import HUMAN_DIGITS, MACHINE_DIGITS
+from lrnbound.output.assumptions import Assumptions
 from lrnbound.output.layout import Column, Layout
 from lrnbound.output.pivot import ESTIMATES
 from lrnbound.output.tex import typeset
-from lrnbound.output.wording import Assumptions, guarantee, solved_for, with_remarks
+from lrnbound.output.wording import guarantee, solved_for, with_remarks
 from lrnbound.questions.base import Answer
 
 _LOOK_AHEAD = 2000  # rows; a longer table streams, and drops only what is known not to change

@@ -13,6 +13,7 @@ from lrnbound.output.layout import Layout
 from lrnbound.questions.base import Answer
 
 Pages = Iterator[list[Answer]]
+FOR_PEOPLE = ("table", "markdown", "latex")
 _MOST_ROWS = 4096
 _PAGE_SECONDS = 0.1
 _EXTENSIONS = {

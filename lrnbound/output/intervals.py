@@ -73,4 +73,5 @@ class Intervals:
             name for column, name in row.question.origin.names.items() if column in self._varying
         ]
         text = self._name(row) if self._name else ", ".join(names)
-        return f"{printable(text)[:60]} (m = {row.seen.m})"
+        is_selected = self._name and self._question.statement.settings and not row.passed_over
+        return f"{printable(text)[:60]} (m = {row.seen.m}{', selected' if is_selected else ''})"

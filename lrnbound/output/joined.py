@@ -8,33 +8,30 @@ from lrnbound.columns import BOOLEAN, USER_TEXT, input_text, printable
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS, UP
 from lrnbound.output.grid import Rearranged, grid_row, reading
-from lrnbound.output.layout import PREFIX, Column, Layout
+from lrnbound.output.layout import Column, Layout
 from lrnbound.output.pivot import ESTIMATES
+from lrnbound.parameters import RULES
 from lrnbound.questions.base import Answer
 
 Cells = dict[str, str]
-NUMERAL = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?(e[-+]?[0-9]{1,18})?")
+NUMERAL = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?([eE][-+]?[0-9]{1,18})?")
 # Any other column may have been given or solved for, and so keeps all of its digits.
-_DIRECTIONS = {
+DIRECTIONS = {
     **dict.fromkeys(("epsilon", "bound", "upper", "growth", "log_growth", "log_size"), UP),
     **dict.fromkeys(("log_sauer", "log_sauer_exp", "rademacher", "expected_gap"), UP),
     **dict.fromkeys(("covering", "log_covering", "error"), UP),
     **dict.fromkeys(("lower", "covering_lower", "geometric_margin", "score", "gain"), DOWN),
 }
-_FLAGS = ("vacuous", "best", "selected", "exact", "separable")
+FLAGS = ("vacuous", "best", "selected", "exact", "separable")
 _TRUTH = {"true": True, "false": False}
 _LAST = (*ESTIMATES, "epsilon", "bound", "lower", "upper", "vacuous", "best", "assumes")
-# The first of these that a file fills is its answer.
-_ANSWERS = ("bound", "lower", "epsilon", "growth", "log_covering", "rademacher", "log_size", "m")
+_UNKNOWNS = [name for name in RULES if name not in DIRECTIONS]
+# Failing an unknown, the first of these that a file fills is its answer.
+_CAPACITIES = ("growth", "log_covering", "rademacher", "log_size")
+_ANSWERS = ("bound", "lower", "epsilon", *_CAPACITIES, "m", "vc_dim")
 
 
-def own_names(header: Sequence[str]) -> list[str]:
-    """A result takes back the name that a column of --cases had, and that one gets `case_`."""
-    taken = {name.removeprefix(PREFIX) for name in header if name.startswith(PREFIX)} | {"source"}
-    return [f"case_{name}" if name in taken else name.removeprefix(PREFIX) for name in header]
-
-
-def kept(source: str, rows: list[Cells], methods: str | None) -> list[Cells]:
+def _kept(source: str, rows: list[Cells], methods: str | None) -> list[Cells]:
     wanted = {name.strip().casefold() for name in (methods or "best").split(",")}
     found = [
         row
@@ -51,11 +48,14 @@ def kept(source: str, rows: list[Cells], methods: str | None) -> list[Cells]:
     return found
 
 
-def joined(sources: Mapping[str, list[Cells]], y: str | None) -> tuple[Layout, list[Answer]]:
+def joined(
+    files: Mapping[str, list[Cells]], methods: str | None, y: str | None
+) -> tuple[Layout, list[Answer]]:
+    sources = {name: _kept(name, rows, methods) for name, rows in files.items()}
     lines = [{"source": name, **row} for name, rows in sources.items() for row in rows]
     names = list(dict.fromkeys(name for line in lines for name in line))
     names.sort(key=lambda name: _LAST.index(name) if name in _LAST else -1)
-    answer = column_named(y, names, "--y") if y else _answer(sources)
+    answer = column_named(y, names, "--y") if y else _answer(files)
     columns = [_column(name, lines, name == answer) for name in names]
     question = Rearranged()
     rows = [
@@ -75,7 +75,8 @@ def column_named(name: str, names: Sequence[str], option: str) -> str:
 def _answer(sources: Mapping[str, list[Cells]]) -> str:
     guesses = {}
     for source, rows in sources.items():
-        guess = next((name for name in _ANSWERS if any(row.get(name) for row in rows)), None)
+        filled = (name for name in _ANSWERS if any(row.get(name) for row in rows))
+        guess = _solved(rows) or next(filled, None)
         if guess is None:
             raise InputError(
                 f"{quoted(source)} has none of lrnbound's results. Give a CSV that lrnbound wrote, "
@@ -84,10 +85,20 @@ def _answer(sources: Mapping[str, list[Cells]]) -> str:
         guesses[guess] = source
     if len(guesses) == 1:
         return next(iter(guesses))
-    if all(any(row.get("epsilon") for row in rows) for rows in sources.values()):
+    have_gaps = all(any(row.get("epsilon") for row in rows) for rows in sources.values())
+    if have_gaps and not guesses.keys() & _UNKNOWNS:
         return "epsilon"
     found = " and ".join(f"{name} in {quoted(source)}" for name, source in guesses.items())
     raise InputError(f"the files have different answers: {found}. Choose a column with --y.")
+
+
+def _solved(rows: list[Cells]) -> str | None:
+    """An input has one value in a setting, which has one best row. A column with more was found."""
+    settings = sum(row.get("best", "").casefold() == "true" for row in rows)
+    if not settings:
+        return None
+    names = (name for name in rows[0] if name in _UNKNOWNS)
+    return next((n for n in names if len({row[n] for row in rows} - {""}) > settings), None)
 
 
 def _column(name: str, lines: list[Cells], is_answer: bool) -> Column:
@@ -95,9 +106,9 @@ def _column(name: str, lines: list[Cells], is_answer: bool) -> Column:
     like: Column = Column(name, str)
     is_numeric = name != "source" and all(map(NUMERAL.fullmatch, texts))
     is_input = not is_answer and name not in ("method", "assumes", "textbook")
-    if name in _DIRECTIONS and (is_numeric or name not in ESTIMATES):
-        like = like._replace(direction=_DIRECTIONS[name], observed=name in ESTIMATES)
-    elif name in _FLAGS and {text.casefold() for text in texts} <= _TRUTH.keys():
+    if name in DIRECTIONS and (is_numeric or name not in ESTIMATES):
+        like = like._replace(direction=DIRECTIONS[name], observed=name in ESTIMATES)
+    elif name in FLAGS and {text.casefold() for text in texts} <= _TRUTH.keys():
         like = like._replace(kind=BOOLEAN)
     elif is_numeric and all(_prints_as_itself(text, is_input) for text in texts):
         like = like._replace(is_input=is_input)

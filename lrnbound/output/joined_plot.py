@@ -6,11 +6,11 @@ from lrnbound.columns import printable
 from lrnbound.errors import InputError, quoted
 from lrnbound.numerics.reals import Magnitude
 from lrnbound.numerics.rounding import MACHINE_DIGITS
-from lrnbound.output.chart import Chart, Line
+from lrnbound.output.chart import MOST_LINES, Chart, Line
 from lrnbound.output.joined import column_named, numbers
 from lrnbound.output.layout import Column, Layout
-from lrnbound.output.pivot import ESTIMATES
-from lrnbound.output.plot import _AXES, _MOST_LINES
+from lrnbound.output.pivot import ESTIMATES, WITH_TARGET
+from lrnbound.output.plot import AXES
 from lrnbound.questions.base import Answer
 
 
@@ -35,12 +35,18 @@ def joined_chart(layout: Layout, rows: list[Answer], x_name: str | None) -> Char
             parts = [cells[n][i] if n == "method" else f"{n} = {cells[n][i]}" for n in names]
             label = printable(", ".join([source, *parts]))
             lines.setdefault(label, Line([], [])).points.append(points[i])
-    if len(lines) > _MOST_LINES:
-        raise InputError(f"--plot can show {_MOST_LINES} lines at most. Choose another --x.")
+    for label, line in lines.items():
+        if len({*line.points}) > len({place for place, _ in line.points}):
+            raise InputError(
+                f"--plot: {quoted(label)} has two values of {y.name} at one {x.name}, and no "
+                f"column tells them apart. {WITH_TARGET}"
+            )
+    if len(lines) > MOST_LINES:
+        raise InputError(f"--plot can show {MOST_LINES} lines at most. Choose another --x.")
     fixed = [n for n in splitting if n != "method" and len({*cells[n]}) == 1 and cells[n][0]]
     title = printable(", ".join(f"{name} = {cells[name][0]}" for name in fixed))
     shade = ("vacuous", 1) if _vacuous_from_one(layout, rows) else None
-    return Chart(title, _AXES.get(x.name, x.name), _AXES.get(y.name, y.name), {"": lines}, shade)
+    return Chart(title, AXES.get(x.name, x.name), AXES.get(y.name, y.name), {"": lines}, shade)
 
 
 def _guess(layout: Layout, cells: dict[str, list[str]]) -> Column:

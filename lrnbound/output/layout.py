@@ -32,10 +32,16 @@ class Layout(NamedTuple):
     margin: Exact | None = None  # the least gain that a gate asks for
     brief: bool = False  # no method was asked for, so a table or a plot may leave rows out
 
+    @property
+    def selection(self) -> Column | None:
+        """The column of --select."""
+        flags = (column for column in self.columns if column.kind == core.BOOLEAN)
+        return next((c for c in flags if c.name.removeprefix(PREFIX) == "selected"), None)
+
     def verdict(self, row: Answer) -> str:
         return row.question.verdict(row, self.margin) if isinstance(row.question, Bounds) else ""
 
-    def selected(self, names: str | None, verbatim: bool) -> "Layout":
+    def narrowed(self, names: str | None, verbatim: bool) -> "Layout":
         if names is None:
             return self._replace(verbatim=verbatim)
         known = {c.name.casefold(): c for c in (*self.columns, self.target) if c is not None}
@@ -54,6 +60,8 @@ class Layout(NamedTuple):
     def for_people(self) -> list[Column]:
         """The columns of a table to be read, with a swept target ahead of the results."""
         columns = [*self.columns, *([] if self.chosen else self.question.asides())]
+        if self.question.origin.names and not self.chosen:  # measured for each, and wide
+            columns = [c for c in columns if c.constant or c.name != "sample_variance"]
         if self.target and not self.target.constant and not self.chosen:
             columns.insert(
                 next(i for i, c in enumerate(columns) if not c.is_input) + 1, self.target

@@ -94,6 +94,10 @@ def _defused(text: str) -> str:
     return "'" + text if risky and not re.fullmatch(_PLAIN_NUMBER, text.strip()) else text
 
 
+def undefused(text: str) -> str:
+    return text[1:] if text == _defused(text[1:]) else text
+
+
 def _json_number(text: str) -> str:
     """A number that no double holds is a string, or parsers would read it as 0 or infinity."""
     if "e" in text and not 1e-307 < abs(float(text)) < 1e308:

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lrnbound.columns import USER_TEXT
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import HUMAN_DIGITS, MACHINE_DIGITS
+from lrnbound.output.assumptions import Assumptions
 from lrnbound.output.grid import Rearranged, grid_row, reading
 from lrnbound.output.layout import Column, Layout
-from lrnbound.output.wording import Assumptions, guarantee, solved_for
+from lrnbound.output.wording import guarantee, solved_for
 from lrnbound.questions.base import Answer
 
 MOST_ROWS, _MOST_COLUMNS = 200_000, 200
 ESTIMATES = ("error", "score", "gain")
+WITH_TARGET = "A CSV has its target only if asked, as by --method best --columns vc_dim,target,m."
 
 
 def swept_columns(layout: Layout, swept: Sequence[str], supplied: Sequence[str]) -> list[Column]:
@@ -42,8 +45,13 @@ def column_across(layout: Layout, name: str, extra: Sequence[Column] = ()) -> Co
 
 
 def pivoted(
-    layout: Layout, rows: list[Answer], across: Column, extra: Sequence[Column] = ()
+    layout: Layout,
+    rows: list[Answer],
+    across: Column,
+    extra: Sequence[Column],
+    flags: Sequence[Column],
 ) -> tuple[Layout, list[Answer]]:
+    """Each of the `flags` becomes a column that gives the heading of the entry that has it."""
     heads = across.cells(rows, MACHINE_DIGITS)
     if len({*heads}) > _MOST_COLUMNS:
         raise InputError(
@@ -60,16 +68,17 @@ def pivoted(
         follows = len({*cells}) > 1 and len({*zip(heads, cells, strict=True)}) == len({*heads})
         (tied if follows else keys).append(column)
     keys += _estimate(layout, rows, across, keys)
-    lines = _lines(layout, rows, across, keys)
+    lines = _lines(layout, rows, across, keys, flags)
     columns = [reading(column, index) for index, column in enumerate(keys)]
     answers = [
         reading(layout.answer, head)._replace(name=head or f"no {across.name}")
         for head in dict.fromkeys(heads)
     ]
+    pointers = [reading(Column(flag.name, flag.get, USER_TEXT), flag.get) for flag in flags]
     question = Rearranged(subject=layout.question.title_given([c.name for c in inputs]))
     wide = layout._replace(
         question=question,
-        columns=(*columns, *answers),
+        columns=(*columns, *answers, *pointers),
         answer=answers[0],
         target=None,
         pivoted=True,
@@ -80,15 +89,23 @@ def pivoted(
 
 def headed(wide: Layout, narrow: Layout, across: Column) -> Layout:
     """For people: a heading says `epsilon = 0.1` where a program's says `0.1`."""
-    goal = narrow.question.target.name if narrow.question.target else "target"
-    label = goal if across is narrow.target else across.name
 
     def named(column: Column) -> Column:
         if column.is_input:
-            return column._replace(name=goal) if column.name == "target" else column
-        return column._replace(name=f"{label} = {column.name}") if across.numeric else column
+            return column._replace(name=_goal(narrow)) if column.name == "target" else column
+        is_answer = column.kind == narrow.answer.kind
+        return column._replace(name=_heading(narrow, across, column.name)) if is_answer else column
 
     return wide._replace(columns=tuple(map(named, wide.columns)))
+
+
+def _goal(layout: Layout) -> str:
+    return layout.question.target.name if layout.question.target else "target"
+
+
+def _heading(layout: Layout, across: Column, head: str) -> str:
+    label = _goal(layout) if across is layout.target else across.name
+    return f"{label} = {head}" if across.numeric else head
 
 
 def _estimate(
@@ -110,7 +127,7 @@ def _texts(columns: list[Column], rows: list[Answer]) -> list[tuple[str, ...]]:
 
 
 def _lines(
-    layout: Layout, rows: list[Answer], across: Column, keys: list[Column]
+    layout: Layout, rows: list[Answer], across: Column, keys: list[Column], flags: Sequence[Column]
 ) -> list[dict[Any, Any]]:
     """Each has its inputs under their positions, and its answers under their headings."""
     lines: dict[tuple[str, ...], dict[Any, Any]] = {}
@@ -121,7 +138,10 @@ def _lines(
             raise InputError(
                 f"--pivot {across.name}: two rows with the same inputs have different answers "
                 f"under {quoted(head)}. Keep one method, or add a column that tells them apart."
+                + (f" {WITH_TARGET}" if isinstance(layout.question, Rearranged) else "")
             )
+        for flag in (flag.get for flag in flags if flag.get(row)):
+            line[flag] = f"{line[flag]}, {head}" if flag in line else head
     return list(lines.values())
 
 
@@ -131,13 +151,13 @@ def _notes(layout: Layout, rows: list[Answer], across: Column, tied: list[Column
     for head, row in dict(zip(across.cells(rows, HUMAN_DIGITS), rows, strict=True)).items():
         facts = [f"{c.name} = {text}" for c in tied if (text := c.cells([row], HUMAN_DIGITS)[0])]
         if facts:
-            notes.append(f"{head}: {', '.join(facts)}.")
+            notes.append(f"{_heading(layout, across, head)}: {', '.join(facts)}.")
     if question.claim:
         notes.insert(1, guarantee(question.claim, delta_is_fixed=False))
         if across.name != "method":
             names = dict.fromkeys(row.method.name for row in rows)
             notes.append(f"Method{'s' * (len(names) > 1)}: {', '.join(names)}.")
         assumptions = Assumptions(question.premises)
-        assumptions.add(rows)
+        assumptions.add(rows, side_by_side=across.name == "method")
         notes += assumptions.sentences()
     return notes

@@ -13,8 +13,8 @@ from lrnbound.columns import input_text
 from lrnbound.errors import InputError, quoted
 from lrnbound.evidence import Correct, Count
 from lrnbound.numerics.rounding import HUMAN_DIGITS
-from lrnbound.output.brief import is_featured, runner_up
-from lrnbound.output.chart import KINDS, Canvas, Chart, Line, picture
+from lrnbound.output.brief import Leaders
+from lrnbound.output.chart import KINDS, MOST_LINES, Canvas, Chart, Line, picture
 from lrnbound.output.layout import Layout
 from lrnbound.output.wording import capital, guarantee, solved_for
 from lrnbound.questions.base import Answer
@@ -22,8 +22,8 @@ from lrnbound.questions.bounds import Bounds
 from lrnbound.questions.capacity import Capacity
 
 _MOST_POINTS = 2000  # on a line; of a longer sweep, evenly spaced ones and the first few are kept
-_MOST_PANELS, _MOST_LINES = 6, 24
-_AXES = {
+_MOST_PANELS = 6
+AXES = {
     "m": "examples, m",
     "vc_dim": "VC dimension",
     "bound": "bound on the true risk",
@@ -63,14 +63,12 @@ class Plot:
         self._is_split = False  # into several settings
         self._first: Answer | None = None
         self._length, self._stride = lengths[self._x], 1 + lengths[self._x] // _MOST_POINTS
-        if math.prod(lengths.values()) > self._length * _MOST_LINES:
+        if math.prod(lengths.values()) > self._length * MOST_LINES:
             raise InputError(_CROWDED)
         self._lines: dict[tuple[str, str], Line] = {}  # by setting and label
         self._seen: Counter[tuple[str, str]] = Counter()
         self._beaten: set[tuple[str, str]] = set()  # not the best somewhere
-        self._wanted: set[str] = set()  # the labels that are featured, or the best somewhere
-        self._seconds: Counter[str] = Counter()  # how often each is the runner-up
-        self._rivals: list[Answer] = []  # the rows of the latest setting
+        self._leaders, self._selection = Leaders(), layout.selection
         self._vc_dims: dict[int, bool] = {}  # on a growth plot, and whether each is exact
 
     def picture(self, canvas: Canvas) -> bytes:
@@ -84,9 +82,8 @@ class Plot:
         """`values` tell the row's line from the others."""
         self._first = self._first or row
         self._is_split = bool(values) or self._has_models
-        if row.first:
-            self._count_runner_up()
-        self._rivals.append(row)
+        if row.question.claim:
+            self._leaders.add(row)
         self._note_vc_dim(row)
         if self._has_models:
             values = {**row.question.origin.names, **values}
@@ -94,22 +91,19 @@ class Plot:
         for label, y in self._heights(row).items():
             key = setting, label
             self._seen[key] = seen = self._seen[key] + 1
-            if row.best or is_featured(row):
-                self._wanted.add(label)
             if not (row.best if row.question.claim else label == self._layout.answer.name):
                 self._beaten.add(key)
-            if seen % min(self._stride, 1 + seen // 100) == 0 or seen == self._length:
+            is_selected = self._selection is not None and self._selection.get(row)
+            is_kept = seen % min(self._stride, 1 + seen // 100) == 0 or seen == self._length
+            if is_kept or is_selected:
                 line = self._lines.setdefault(key, Line([], []))
                 line.points.append((x, y))
+                if is_selected:
+                    self._lines[key] = line._replace(selected=(x, y))
                 if row.lower is not None and isinstance(row.question, Bounds):
                     near, far = row.question.ends
                     if near.name == self._layout.answer.name:
                         line.twin.append((x, far.get(row)))
-
-    def _count_runner_up(self) -> None:
-        if self._rivals and (second := runner_up(self._rivals)):
-            self._seconds[second.method.name] += 1
-        self._rivals = []
 
     def _note_vc_dim(self, row: Answer) -> None:
         question = row.question
@@ -119,11 +113,9 @@ class Plot:
             self._vc_dims[cls.vc_dimension()] = cls.exact_vc_dim
 
     def _shown(self) -> dict[tuple[str, str], Line]:
-        """A line is drawn whole or not at all, so the runner-up is the most frequent one."""
-        if not self._layout.brief:
+        if not (self._layout.brief and self._layout.question.has_rivals):
             return self._lines
-        self._count_runner_up()
-        wanted = self._wanted | {name for name, _ in self._seconds.most_common(1)}
+        wanted = self._leaders.names()
         lines = {key: line for key, line in self._lines.items() if key[1] in wanted}
         if len(lines) < len(self._lines):
             report.note("--method all plots the other methods too.")
@@ -142,7 +134,7 @@ class Plot:
         lines = self._shown()
         labels = {label for _, label in lines}
         if len(labels) == 1 and self._is_split:
-            if len(lines) > _MOST_LINES:
+            if len(lines) > MOST_LINES:
                 raise InputError(_CROWDED)
             return {labels.pop(): {setting: line for (setting, _), line in lines.items()}}
         panels: dict[str, dict[str, Line]] = {}
@@ -159,8 +151,8 @@ class Plot:
             floors = {"bound": question.seen.span.high, "epsilon": question.seen.width, "delta": 1}
             shade = ("vacuous", floors[y]) if y in floors else None
         is_target = question.target is not None and self._x == question.target.name
-        x = f"target {self._x}" if is_target else _AXES.get(self._x, self._x)
-        y_name = _AXES.get(y, y)
+        x = f"target {self._x}" if is_target else AXES.get(self._x, self._x)
+        y_name = AXES.get(y, y)
         if question.claim and y == "lower":
             y_name = f"lower bound on the {question.claim.quantity.name}"
         is_exact = all(self._vc_dims.values())

@@ -11,15 +11,15 @@ from rich.text import Text
 
 from lrnbound.columns import printable
 from lrnbound.numerics.rounding import HUMAN_DIGITS
-from lrnbound.output.brief import shortlist
+from lrnbound.output.assumptions import Assumptions
+from lrnbound.output.brief import THE_REST, shortlist
 from lrnbound.output.layout import Column, Layout
-from lrnbound.output.wording import Assumptions, guarantee, solved_for, with_remarks
+from lrnbound.output.wording import guarantee, solved_for, with_remarks
 from lrnbound.questions.base import Answer, figure_column
 
 _SCREENFUL = 400  # rows to a table; a longer sweep is printed as several, as they fill
 _PADDING = 2
 _BOLD, _DIM, _BEST = "bold", "dim", "bold green"
-_THE_REST = "--method all shows the other methods."
 
 
 def table(layout: Layout, pages: Iterator[list[Answer]], terminal: bool) -> Iterator[str]:
@@ -42,7 +42,7 @@ def table(layout: Layout, pages: Iterator[list[Answer]], terminal: bool) -> Iter
     if layout.question.claim:
         screen.line()
         if is_short:
-            screen.phrases("", _THE_REST.split(), "", _DIM)
+            screen.phrases("", THE_REST.split(), "", _DIM)
         for line in assumptions.lines(width):
             screen.line(screen.styled(line, _DIM))
     for i, note in enumerate(layout.notes):

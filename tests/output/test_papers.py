@@ -74,6 +74,32 @@ def test_a_pivot_takes_the_best_rows_unless_it_is_by_method():
     assert all(line[r["method"]] == r["epsilon"] for r in rows("vc -d 10 -m 1000"))
 
 
+def test_a_pivot_by_method_names_the_best_for_people():
+    asked = "vc -d 10 -m 1e4 --errors 30"
+    (best,) = rows(f"{asked} --method best")
+    short = run(f"{asked} --pivot method --format table").out
+    assert re.search(rf"best\n─+\n.*  {best['method']}\n", short)
+    assert "devroye" not in short
+    assert "--method all shows" in short
+    assert "devroye" in run(f"{asked} --pivot method --method all --format table").out
+    assert f"| {best['method']} |\n\n" in run(f"{asked} --pivot method --format markdown").out
+    assert "best" not in rows(f"{asked} --pivot method")[0]
+
+
+def test_a_pivot_keeps_the_selection():
+    stdin = "vc_dim,errors\n3,9000\n10,2500\n40,2000\n"
+    asked = "vc --cases - -m 50000 --select"
+    (line,) = rows(f"{asked} --pivot vc_dim", stdin)
+    assert line["selected"] == min(("3", "10", "40"), key=lambda d: float(line[d])) == "10"
+    assert rows("report - --pivot vc_dim", run(asked, stdin).out)[0]["selected"] == "10"
+    assert "vc_dim = 3: errors = 9000." in run(f"{asked} --pivot vc_dim --format table", stdin).out
+
+
+def test_a_pivot_of_best_rows_does_not_speak_of_their_rivals():
+    asked = "vc -d 10,50 -m 1000 --errors 5 --two-sided --pivot vc_dim --format table"
+    assert "marked best" not in run(asked).out
+
+
 def test_a_swept_option_that_is_no_column_tells_rows_apart():
     wide = rows("hoeffding --errors 0,3 --risk 0.1 --method kl,binomial --pivot method")
     assert [line["errors"] for line in wide] == ["0", "3"]
@@ -121,6 +147,64 @@ def test_report_prefers_a_result_to_the_case_column_that_took_its_name():
     assert number("report -", text) == number("hoeffding -m 100 --errors 0")
 
 
+def test_report_finds_what_was_solved_for():
+    text = run("vc -d 10,50 -e 0.1").out
+    assert run("report - -q", text).out == run("vc -d 10,50 -e 0.1 -q").out
+    capacity = "vc stumps --dim 10,100 --capacity"
+    assert run("report - -q", run(capacity).out).out == run(f"{capacity} -q").out
+
+
+@pytest.mark.parametrize("asked", ["--pivot vc_dim", "--plot a.svg"])
+def test_report_says_how_to_tell_targets_apart(folder, asked):
+    sizes = "vc -d 10,50,100 -e 0.1,0.05"
+    remedy = "--method best --columns vc_dim,target,m"
+    assert remedy in refusal(f"report - {asked}", run(sizes).out)
+    assert run(f"report - {asked}", run(f"{sizes} {remedy}").out).status == 0
+
+
+SAVED = {
+    "by PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "with decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "with capitals": lambda text: text.replace("best", "Best").replace("true", "TRUE"),
+    "by pandas": lambda text: text.replace(",1000,", ",1000.0,"),
+    "under a title": lambda text: f"Table 1\n\n{text}\n\n",
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_report_reads_a_file_as_it_was_saved(how):
+    text = run("vc -d 5 -m 1000,1e4 --errors 3 --columns method,m,bound,best").out
+    found = rows("report -", SAVED[how](text))
+    assert [(line["m"], float(line["bound"])) for line in found] == [
+        (m, float(number(f"vc -d 5 -m {m} --errors 3"))) for m in ("1000", "10000")
+    ]
+
+
+def test_report_reads_json_and_leaves_out_what_is_ignored():
+    asked = "vc -d 5 -m 1000,1e4 --errors 3"
+    found = rows("report - --ignore vc_dim", run(f"{asked} --format json").out)
+    assert found == [
+        {name: cell for name, cell in line.items() if name != "vc_dim"}
+        for line in rows("report -", run(asked).out)
+    ]
+
+
+def test_report_gives_back_the_text_of_a_case():
+    text = run("hoeffding --cases -", 'name,m\n=1+1,10\n"1,000",20\n').out
+    assert [r["name"] for r in json.loads(run("report - --format json", text).out)] == [
+        "=1+1",
+        "1,000",
+    ]
+    assert rows("report -", text)[0]["name"] == "'=1+1"
+
+
+def test_report_takes_a_title_and_a_size(files):
+    assert run("report vc.csv --plot a.svg --title Mine --plot-size 4x3").status == 0
+    svg = Path("a.svg").read_text(encoding="utf-8")
+    assert ">Mine<" in svg
+    assert 'width="288pt" height="216pt"' in svg
+
+
 def test_report_draws_a_line_for_each_source(files, charts):
     assert run("vc -d 5,9 -m 10,100,1000 --errors 0 -o two.csv").status == 0
     assert run("report vc.csv margin.csv two.csv --plot a.svg").status == 0
@@ -155,7 +239,8 @@ def test_report_does_not_shade_a_range_that_ends_above_one(folder, charts):
         ("report -", "m,bound\n", "no rows"),
         ("report -", "m,bound\n1\n", "line 2"),
         ("report -", "m,bound\n1,nan\n", "not a number"),
-        ("report -", b"\xff\xfe", "UTF-8"),
+        ("report -", 'm,bound\n"1,000",0.5\n', "decimals or thousands"),
+        ("report vc.csv --ignore nmae", "", "--ignore"),
         ("report - --pivot m", "m,bound\n1,0.5\n1,0.6\n", "different answers"),
     ],
 )

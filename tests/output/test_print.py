@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from matplotlib.figure import Figure
 
+from lrnbound.output.assumptions import Phrases
 from tests.harness import refusal, rows, run
 
 SWEEP = "vc -d 5 -m 1e3..1e5:x10 --errors 0"
@@ -70,7 +71,14 @@ def test_lines_that_say_nothing_are_dropped():
     assert "log_size = 0.6932" in run("hoeffding -m 100 --size 2 --format table").out
     assert "ghost" not in run(f"{SWEEP} --format table").out
     assert "ghost sample of" in run("vc -d 5 -m 1000 --errors 0 --format table").out
-    assert "holds at radius" in run("covering --log-covering 9 -m 1e4,1e5 --format table").out
+
+
+def test_assumptions_that_differ_in_a_number_are_said_once():
+    asked = "covering --log-covering 9 --format table -m"
+    (wide,), (fine,) = (re.findall(r"radius (\S+)", run(f"{asked} {m}").out) for m in (1e4, 1e6))
+    assert f"holds at radius {fine} to {wide} on" in run(f"{asked} 1e5,1e6,1e4").out
+    merged = Phrases(["C = 9 has 1/4", "0-1 loss", "C = 10 has 1/24", "C = 1e-3 has 1/4"])
+    assert [*merged] == ["C = 1e-3 to 10 has 1/24 to 1/4", "0-1 loss"]
 
 
 def test_a_plot_has_the_short_list_and_the_csv_every_row(drawn):
@@ -136,6 +144,22 @@ def test_cases_with_a_sweep_make_a_line_for_each_case(drawn):
 def test_named_cases_make_an_interval_each(drawn):
     (axes,) = drawn("hoeffding --cases -", "model,m,errors\na,100,5\nb,200,4\n").axes
     assert [text.get_text() for text in axes.get_yticklabels()] == ["a (m = 100)", "b (m = 200)"]
+
+
+def test_version_numbers_are_names_and_row_numbers_are_not(drawn):
+    (axes,) = drawn("hoeffding --cases - --select", "v,m,errors\n1.0,100,5\n1.1,200,4\n").axes
+    names = [label.get_text() for label in axes.get_yticklabels()]
+    assert names == ["1.0 (m = 100)", "1.1 (m = 200, selected)"]
+    (axes,) = drawn("hoeffding --cases -", "n,m,errors\n1,100,5\n2,200,4\n").axes
+    assert axes.get_xlabel() == "examples, m"
+
+
+def test_the_selected_point_is_ringed(drawn):
+    asked = "vc -d 20,5,10 -m 1e4 --errors 9 --select"
+    figure = drawn(asked)
+    assert "selected" in legend(figure)
+    (ring,) = [line for line in figure.axes[0].lines if line.get_fillstyle() == "none"]
+    assert points(ring) == [(5, pytest.approx(float(run(f"{asked} -q").out)))]
 
 
 def test_cases_in_which_nothing_varies_leave_no_file(tmp_path):

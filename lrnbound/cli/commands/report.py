@@ -14,7 +14,7 @@ EXAMPLES = {
 }
 
 
-@o.taking(o.RENDERING)
+@o.taking(o.ANY_FILE, o.RENDERING)
 def report(
     files: Annotated[
         list[str] | None,

@@ -1,0 +1,61 @@
+"""Reads a table that lrnbound wrote, however it has been saved since."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from lrnbound.cells import key
+from lrnbound.cli.data import hints
+from lrnbound.cli.request import Values
+from lrnbound.errors import InputError
+from lrnbound.files.columns import find_columns
+from lrnbound.files.formats import open_table
+from lrnbound.files.source import no_rows
+from lrnbound.files.table import Table
+from lrnbound.output.joined import DIRECTIONS, FLAGS, Cells
+from lrnbound.output.layout import PREFIX
+from lrnbound.output.machine import undefused
+from lrnbound.parameters import RULES
+
+_NUMBERS = {*RULES, *DIRECTIONS, "target"}
+_OWN = {*_NUMBERS, *FLAGS, "method", "assumes"}
+
+
+def read_own(path: str, values: Values) -> list[Cells]:
+    said = hints(values)._replace(wanted=_OWN, header=True, one_row=True, streamed=True)
+    with open_table(path, said) as table:
+        ignored = find_columns(table, values.get("ignore"), "--ignore")
+        records = list(table.rows())
+        table.finish()
+    if not records:
+        raise no_rows(table.name)
+    names = enumerate(_names(table.names or ()))
+    columns = {name: i for i, name in names if i not in ignored}
+    return [
+        {name: _text(table, cells[i], line, i, name) for name, i in columns.items()}
+        for line, cells in records
+    ]
+
+
+def _names(header: Sequence[str]) -> list[str]:
+    """A result takes back the name that a column of --cases had, and that one gets `case_`."""
+    taken = {k.removeprefix(PREFIX) for k in map(key, header) if k.startswith(PREFIX)} | {"source"}
+    names: list[str] = []
+    for text in header:
+        name = undefused(text).strip()
+        if (word := key(text)) in taken:
+            name = f"case_{word}"
+        elif word in _OWN or word.startswith(PREFIX):
+            name = word.removeprefix(PREFIX)
+        while name in names:
+            name += "_2"
+        names.append(name)
+    return names
+
+
+def _text(table: Table, cell: str, line: int, column: int, name: str) -> str:
+    if name in _NUMBERS:  # pandas writes 1000.0 in a column that has gaps
+        return undefused(table.number_text(cell, line, column)).removesuffix(".0")
+    if table.is_numeric(column):
+        with suppress(InputError):  # a user's own column may stay text
+            return undefused(table.number_text(cell, line, column))
+    return cell.strip() if name in _OWN else undefused(cell)

@@ -1,0 +1,85 @@
+"""What the rows of a table assume, said once under it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import wrap
+
+from lrnbound.bounds.method import Method
+from lrnbound.output.wording import settings_of
+from lrnbound.questions.base import Answer
+
+_UNDERCUT = (
+    "A row with a smaller epsilon than the one marked best is true on its own, but to pick the "
+    "smallest after seeing the data voids the guarantee."
+)
+_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?(?:/[1-9][0-9]*)?)")
+
+
+class Phrases:
+    """Those that differ only in a number become one, with its range: `trained with C = 1 to 10`."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._ranges: dict[tuple[str, ...], list[tuple[str, str]]] = {}  # by the words between
+        self.add(texts)
+
+    def add(self, texts: Iterable[str]) -> None:
+        for text in filter(None, dict.fromkeys(texts)):
+            pieces = _NUMBER.split(text)
+            words, numbers = tuple(pieces[::2]), pieces[1::2]
+            ranges = self._ranges.setdefault(words, [(n, n) for n in numbers])
+            ranges[:] = [
+                (min(low, n, key=_size), max(high, n, key=_size))
+                for (low, high), n in zip(ranges, numbers, strict=True)
+            ]
+
+    def __iter__(self) -> Iterator[str]:
+        for words, ranges in self._ranges.items():
+            numbers = [low if low == high else f"{low} to {high}" for low, high in ranges]
+            yield "".join(map(str.__add__, words, [*numbers, ""]))
+
+
+def _size(number: str) -> float:
+    top, _, bottom = number.partition("/")
+    return float(top) / float(bottom or 1)
+
+
+class Assumptions:
+    """Gathers what rows assume: first what all of them do, then each method's own."""
+
+    def __init__(self, premises: Sequence[str]) -> None:
+        self._shared = Phrases(premises)
+        self._own: dict[str, Phrases] = defaultdict(Phrases)
+        self._asides: dict[str, str] = {}  # said only if they are the same in every row
+        self._undercut = False
+
+    def add(self, rows: Sequence[Answer], side_by_side: bool = True) -> None:
+        """`side_by_side` is whether the reader sees the rivals of a setting's best row."""
+        for group in settings_of(rows) if side_by_side else ():
+            gaps = [
+                (r.best, r.epsilon) for r in group if r.epsilon is not None and r.solved is None
+            ]
+            least = min((gap for _, gap in gaps), default=0)
+            self._undercut |= any(best and gap - least > gap / 10**9 for best, gap in gaps)
+        self._shared.add(part for row in rows for part in row.question.assumptions)
+        for method, detail in dict.fromkeys((row.method, row.detail) for row in rows):
+            if isinstance(method, Method) and method.detail_is_aside:
+                if self._asides.setdefault(method.name, detail) != detail:
+                    self._asides[method.name] = ""
+                detail = ""
+            self._own[method.name].add((*method.assumes, *detail.split("; ")))
+
+    def sentences(self) -> list[str]:
+        return [line.strip().removesuffix(".") + "." for line in self.lines(width=10**9)]
+
+    def lines(self, width: int) -> list[str]:
+        shared = [*self._shared]
+        text = "; ".join(shared)
+        lines = wrap(f"Assumes {text}.", width, subsequent_indent="  ", break_on_hyphens=False)
+        for name, own in self._own.items():
+            if parts := [p for p in (*own, self._asides.get(name)) if p and p not in shared]:
+                line = f"  {name}: {'; '.join(parts)}"
+                lines += wrap(line, width, subsequent_indent="    ", break_on_hyphens=False)
+        if self._undercut:
+            lines += wrap(_UNDERCUT, width, subsequent_indent="  ")
+        return lines
