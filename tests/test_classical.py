@@ -42,7 +42,7 @@ def test_every_result_has_a_formula():
 
 @pytest.mark.parametrize(("name", "command", "column", "shown"), RESULTS)
 def test_a_command_reproduces_its_result(name, command, column, shown):
-    value = Decimal(row(command)[column])
+    value = Decimal(row(f"{command} --columns {column}")[column])
     assert -1e-15 < float(value) / FORMULAS[name] - 1 < 1e-9
     assert Context(4, ROUND_UP).plus(value) == Decimal(shown)
 

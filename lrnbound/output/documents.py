@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from lrnbound.columns import NUMBER, USER_TEXT, printable
-from lrnbound.numerics.rounding import HUMAN_DIGITS, MACHINE_DIGITS
+from lrnbound.numerics.rounding import HUMAN_DIGITS
 from lrnbound.output.assumptions import Assumptions
 from lrnbound.output.layout import Column, Layout
-from lrnbound.output.pivot import ESTIMATES
 from lrnbound.output.tex import typeset
-from lrnbound.output.wording import guarantee, solved_for, with_remarks
+from lrnbound.output.wording import fixed_and_varying, guarantee, solved_for
 from lrnbound.questions.base import Answer
 
 _LOOK_AHEAD = 2000  # rows; a longer table streams, and drops only what is known not to change
@@ -83,22 +82,12 @@ class _Document:
         self._assumptions = Assumptions(layout.question.premises)
         self._rest = chain.from_iterable(pages)
         self._first = list(islice(self._rest, 1 if layout.chosen else _LOOK_AHEAD))
-        self.columns = list(layout.columns)
-        self._fixed: list[Column] = []
-        if not layout.chosen:
-            self._split()
-
-    def _split(self) -> None:
-        layout, rows, claim = self._layout, self._first, self._layout.question.claim
-        self.columns = []
-        for column in with_remarks(layout) if claim else layout.for_people():
-            cells = {*column.cells(rows, MACHINE_DIGITS)}
-            same = column.constant or (len(rows) < _LOOK_AHEAD and len(cells) == 1)
-            if same and cells == {""} and column.name != layout.answer.name:
-                continue
-            given = column.is_input or (column.observed and column.name in ESTIMATES)
-            is_label = column.kind == USER_TEXT and not column.numeric and len(rows) == 1
-            (self._fixed if same and given and not is_label else self.columns).append(column)
+        whole = len(self._first) < _LOOK_AHEAD
+        self._fixed, self.columns = fixed_and_varying(layout, self._first, whole)
+        if len(self._first) == 1:  # a lone row keeps its name
+            names = [c for c in self._fixed if c.kind == USER_TEXT and not c.numeric]
+            self._fixed = [column for column in self._fixed if column not in names]
+            self.columns[:0] = names
 
     def lines(self) -> Iterator[list[tuple[str, ...]]]:
         rows = self._first

@@ -8,8 +8,7 @@ from lrnbound.columns import BOOLEAN, USER_TEXT, input_text, printable
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS, UP
 from lrnbound.output.grid import Rearranged, grid_row, reading
-from lrnbound.output.layout import Column, Layout
-from lrnbound.output.pivot import ESTIMATES
+from lrnbound.output.layout import ESTIMATES, Column, Layout
 from lrnbound.parameters import RULES
 from lrnbound.questions.base import Answer
 

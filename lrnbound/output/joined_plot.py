@@ -8,8 +8,8 @@ from lrnbound.numerics.reals import Magnitude
 from lrnbound.numerics.rounding import MACHINE_DIGITS
 from lrnbound.output.chart import MOST_LINES, Chart, Line
 from lrnbound.output.joined import column_named, numbers
-from lrnbound.output.layout import Column, Layout
-from lrnbound.output.pivot import ESTIMATES, WITH_TARGET
+from lrnbound.output.layout import ESTIMATES, Column, Layout
+from lrnbound.output.pivot import WITH_TARGET
 from lrnbound.output.plot import AXES
 from lrnbound.questions.base import Answer
 

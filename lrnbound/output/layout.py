@@ -13,6 +13,7 @@ from lrnbound.questions.base import Answer, Question
 from lrnbound.questions.bounds import Bounds
 
 PREFIX = "lrnbound_"
+ESTIMATES = ("error", "score", "gain")
 Column = core.Column[Answer]
 # Results that are the same number or word as the column of --cases that supplied them.
 _ECHOES = ("method", "vc_dim", "margin", "norm", "radius", "error")

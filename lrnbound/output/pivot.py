@@ -8,12 +8,11 @@ from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import HUMAN_DIGITS, MACHINE_DIGITS
 from lrnbound.output.assumptions import Assumptions
 from lrnbound.output.grid import Rearranged, grid_row, reading
-from lrnbound.output.layout import Column, Layout
+from lrnbound.output.layout import ESTIMATES, Column, Layout
 from lrnbound.output.wording import guarantee, solved_for
 from lrnbound.questions.base import Answer
 
 MOST_ROWS, _MOST_COLUMNS = 200_000, 200
-ESTIMATES = ("error", "score", "gain")
 WITH_TARGET = "A CSV has its target only if asked, as by --method best --columns vc_dim,target,m."
 
 

@@ -14,7 +14,7 @@ from lrnbound.numerics.rounding import HUMAN_DIGITS
 from lrnbound.output.assumptions import Assumptions
 from lrnbound.output.brief import THE_REST, shortlist
 from lrnbound.output.layout import Column, Layout
-from lrnbound.output.wording import guarantee, solved_for, with_remarks
+from lrnbound.output.wording import fixed_and_varying, guarantee, solved_for
 from lrnbound.questions.base import Answer, figure_column
 
 _SCREENFUL = 400  # rows to a table; a longer sweep is printed as several, as they fill
@@ -28,7 +28,9 @@ def table(layout: Layout, pages: Iterator[list[Answer]], terminal: bool) -> Iter
     screens = _screenfuls(pages)
     first = next(screens)
     whole = (second := next(screens, None)) is None
-    fixed, columns = _split(layout, first, whole)
+    fixed, columns = fixed_and_varying(layout, first, whole)
+    if not layout.chosen:  # a sweep reads best with what was asked on the left
+        columns.sort(key=lambda column: not column.is_input)
     _heading(screen, layout, first, fixed, whole)
     assumptions = Assumptions(layout.question.premises)
     is_short = False
@@ -102,25 +104,6 @@ def _screenfuls(pages: Iterator[list[Answer]]) -> Iterator[list[Answer]]:
             rows = []
         rows.append(row)
     yield rows
-
-
-def _split(layout: Layout, rows: list[Answer], whole: bool) -> tuple[list[Column], list[Column]]:
-    """The columns for the heading, and those for the body."""
-    if layout.chosen:
-        return [], list(layout.columns)
-    claim = layout.question.claim
-    columns = with_remarks(layout) if claim else layout.for_people()
-    fixed: list[Column] = []
-    body: list[Column] = []
-    for column in columns:
-        cells = set(column.cells(rows, HUMAN_DIGITS))
-        same = column.constant or (whole and len(set(map(column.get, rows))) == 1)
-        if same and cells == {""} and column.name != layout.answer.name:
-            continue
-        given = column.is_input or (claim is not None and column.name == claim.quantity.estimate)
-        (fixed if same and given else body).append(column)
-    # A sweep reads best with what was asked on the left.
-    return fixed, sorted(body, key=lambda column: not column.is_input)
 
 
 def _heading(

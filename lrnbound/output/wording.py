@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from lrnbound.claims import Claim
 from lrnbound.columns import WORDS, input_text
-from lrnbound.numerics.rounding import DOWN
-from lrnbound.output.layout import Column, Layout
+from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS
+from lrnbound.output.layout import ESTIMATES, Column, Layout
 from lrnbound.questions.base import Answer
+from lrnbound.questions.capacity import Capacity
 
 
 def capital(text: str) -> str:
@@ -31,7 +32,27 @@ def solved_for(layout: Layout) -> str:
     return f"the {extreme} {layout.answer.name} with {target.relation} {goal}"
 
 
-def with_remarks(layout: Layout) -> list[Column]:
+def fixed_and_varying(
+    layout: Layout, rows: list[Answer], whole: bool
+) -> tuple[list[Column], list[Column]]:
+    """For people: what was given and can be said once, and the columns of the body. Empty ones are
+    in neither. `whole` is whether these are all the rows."""
+    if layout.chosen:
+        return [], list(layout.columns)
+    fixed: list[Column] = []
+    body: list[Column] = []
+    for column in _with_remarks(layout) if layout.question.claim else layout.for_people():
+        cells = {*column.cells(rows, MACHINE_DIGITS)}
+        same = column.constant or (whole and len(cells) == 1)
+        was_sought = column.name == layout.answer.name and not isinstance(layout.question, Capacity)
+        if same and cells == {""} and not was_sought:
+            continue
+        given = column.is_input or (column.observed and column.name in ESTIMATES)
+        (fixed if same and given else body).append(column)
+    return fixed, body or [layout.answer]
+
+
+def _with_remarks(layout: Layout) -> list[Column]:
     """The columns for people, with the flags as one column of words, and without `assumes`."""
     *columns, _vacuous, _best, _assumes = layout.for_people()
     selected = layout.selection
