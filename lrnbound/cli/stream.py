@@ -49,8 +49,8 @@ def swept_stream(request: Request, fixed: Values) -> Stream:
     for corner in asker.corners():
         asker.questions(corner)
     varying = [*names, *_differences(first)]
-    if {"gamma", "degree"} & {*names}:
-        varying.append("radius")  # it is measured under each kernel
+    if names and "data" in request.values:  # whatever is measured may change with the setting
+        varying += [n for n in ("m", *first[0].inputs) if n not in (*request.values, "delta")]
     answers = asker.swept(first, lambda: settings(list(request.sweeps.values())))
     return Stream(first[0], answers, names, varying, len(first) * request.settings)
 
