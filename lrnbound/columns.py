@@ -49,7 +49,7 @@ class Column(NamedTuple, Generic[R]):
             return [_TRUTH[value] for value in values]
         if self.kind != NUMBER:
             return values
-        if self.is_input:
+        if self.is_input and not self.observed:
             return [
                 str(x) if type(x) is int and x < 10**15 else input_text(x, digits) for x in values
             ]

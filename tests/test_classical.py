@@ -6,7 +6,7 @@ from decimal import ROUND_UP, Context, Decimal
 import pytest
 from mpmath import binomial, e, findroot, log, quad, sqrt
 
-from tests.harness import ROOT, row, rows
+from tests.harness import ROOT, row, rows, run
 
 PAGE = (ROOT / "docs" / "classical.md").read_text(encoding="utf-8")
 RESULTS = re.findall(r"^\| (.+?) \| .+ \| `lrnbound (.+)` \| `(\w+)` \| (\S+) \|$", PAGE, re.M)
@@ -21,7 +21,7 @@ FORMULAS = {
     "The union bound": sqrt(log(8000) / 2000),
     "The realizable case": int(100 * log(4000)) + 1,
     "Sauer's lemma": sum(binomial(10, i) for i in range(4)),
-    "Its short form": 3 * log(e * 10 / 3),
+    "Sauer's short form": 3 * log(e * 10 / 3),
     "The VC bound": sqrt(8 * log(80 * (e * 20000 / 50) ** 50) / 10000),
     "Symmetrisation": 2 * 0.03,
     "The Rademacher bound": 0.06 + sqrt(log(20) / 20000),
@@ -50,3 +50,10 @@ def test_a_command_reproduces_its_result(name, command, column, shown):
 def test_the_commands_in_the_text_run():
     (command,) = re.findall(r"^`lrnbound ([^`]+ -[^`]+)`", PAGE, re.M)
     assert rows(command)
+
+
+@pytest.mark.parametrize(("name", "command"), [result[:2] for result in RESULTS])
+def test_explain_takes_the_name_of_a_result(name, command):
+    result = run(f'explain "{name}"')
+    assert result.status == 0
+    assert f"lrnbound {command.split()[0]}" in result.out

@@ -92,7 +92,8 @@ class Growth(ClassProblem):
         return {"vc_dim": at_most(self.cls.vc_dimension()), "log_growth": at_most(log_growth)}
 
     def hint(self, seen: Evidence, form: Form) -> str | None:
-        if seen.observed or form is Form.EXCESS or not isinstance(self.cls, BinaryClass):
+        has_labels = isinstance(self.cls, BinaryClass) and not isinstance(self.cls, binary.Cdf)
+        if seen.observed or form is Form.EXCESS or not has_labels:
             return None
         return "add `errors=K` for the hypergeometric row, much sharper when errors are few."
 

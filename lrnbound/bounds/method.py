@@ -108,6 +108,10 @@ class ClassProblem(Problem):
     def title(self) -> str:
         return self.cls.title
 
+    @property
+    def scope(self) -> str:
+        return self.cls.scope
+
     def check(self, seen: Evidence, form: Form) -> None:
         self.cls.check_for(self.about)
 

@@ -37,6 +37,7 @@ class HypothesisClass(Record):
 
     name: ClassVar[str]  # what is typed as CLASS; or, if it is `implied`, what `explain` calls it
     title: ClassVar[str]
+    scope: ClassVar[str] = ""  # ends a claim, where its members are no predictors
     implied: ClassVar[bool] = False  # by its first parameter, or by the command
     defaults: ClassVar[Mapping[str, Input]] = {}
 

@@ -106,6 +106,7 @@ class Cdf(Thresholds):
     """The events x ≤ t themselves as the 0-1 losses, with no labels: a distribution function."""
 
     name, title = "cdf", "the events x ≤ t, with no labels"
+    scope = ", at every t at once"
 
 
 class Intervals(BinaryClass):
@@ -314,6 +315,7 @@ CLASSES: dict[type[HypothesisClass], About] = {
         required=("layers",),
     ),
     Trees: About(
+        "The trees are binary, and each split is x_j ≤ t on one of d = --dim features. "
         "S(m) ≤ min(2^m, Σ Catalan(j−1)·d^(j−1)·C(m−1, j−1)·2^j), over j from 1 to --leaves. "
         "h is below the first m at which the sum is under 2^m.",
         "vc trees --leaves 100 --dim 10 --capacity",

@@ -24,6 +24,7 @@ NOTATION = (
     "with P[Bin(m, p) ≤ k] ≥ δ."
 )
 _SYMBOL = re.compile(r"\b(2?G|[LRrS])\b")  # of the notation, in a term's meaning
+_BOOK_NAMES = {"linear-predictors": "l2-ball", "decision-trees": "trees", "svm": "svm-margin"}
 _MORE = "For one of them in full: lrnbound explain NAME"
 
 
@@ -56,7 +57,7 @@ def explanation(name: str | None) -> str:
     everything = entries()
     if name is None:
         return "\n".join([*_index(everything, width), *_glossary(width), _MORE]) + "\n"
-    wanted = _key(name)
+    wanted = _topic(_key(name))
     lines = list(_definitions(wanted, width))
     found = [entry for entry in everything if entry.name == wanted]
     own = [entry for entry in everything if wanted in entry.commands]
@@ -67,8 +68,7 @@ def explanation(name: str | None) -> str:
         found = [*own, *(entry for entry in found if entry not in own)]
     lines = [*(line for entry in found for line in _page(entry, width)), *lines]
     if not lines:
-        aliases = (alias for term in (*TERMS, *COLUMNS) for alias in term.aliases)
-        advice = suggestion(wanted, (*topics(), *aliases))
+        advice = suggestion(wanted, (*topics(), *_aliases()))
         advice = advice if advice.startswith("Did") else "'lrnbound explain' lists them."
         raise InputError(f"there is no method, class, term or column {quoted(name)}. {advice}")
     if found or any(_SYMBOL.search(term.meaning) for term in _named(wanted)):
@@ -88,6 +88,19 @@ def topics() -> list[str]:
 def _key(name: str) -> str:
     """One spelling for `log_growth`, `Log growth` and `--log-growth`."""
     return "-".join(re.sub(r"['’]", "", re.sub("[-_]", " ", name.lower())).split())
+
+
+def _aliases() -> list[str]:
+    return [alias for term in (*TERMS, *COLUMNS) for alias in term.aliases]
+
+
+def _topic(typed: str) -> str:
+    """From a result's name in a book, such as `the-vc-bound` or `dudleys-integral`."""
+    known = {*map(_key, topics()), *_aliases(), *(_key(o.flags[-1]) for o in OPTIONS.values())}
+    name = typed.removeprefix("the-")
+    stem = re.sub("-(bound|inequality|lemma|theorem|integral|case|short-form)$", "", name)
+    tries = (typed, name, stem, stem.removesuffix("s"), _BOOK_NAMES.get(name, name))
+    return next((topic for topic in tries if topic in known), typed)
 
 
 def _named(wanted: str) -> list[Term]:

@@ -227,10 +227,10 @@ COLUMNS = (
     Term(
         "sauer",
         "Sauer's lemma: a class of VC dimension h has S(m) ≤ C(m, 0) + … + C(m, h), which is at "
-        "most (em/h)^h for m ≥ h. With --capacity the column is that sum, and else the form that "
-        "--sauer chose.",
+        "most (em/h)^h for m ≥ h. With --capacity the column is that sum, and a table gives the "
+        "form that --sauer chose as counted_as. Otherwise the column is that form.",
         _PLANE,
-        ("sauers-lemma", "sauer-lemma", "sauer-shelah"),
+        ("sauers-lemma", "sauer-lemma", "sauer-shelah", "counted-as"),
     ),
     Term("log_sauer", "The natural logarithm of Sauer's sum.", _PLANE),
     Term("log_sauer_exp", "h·ln(em/h), the log of Sauer's short form; m·ln 2 for m < h.", _PLANE),

@@ -19,10 +19,14 @@ from lrnbound.errors import InputError, quoted
 from lrnbound.output.assumptions import Phrases
 from lrnbound.output.files import AtomicFile
 from lrnbound.output.formats import FOR_PEOPLE, choose_format, render
-from lrnbound.output.joined import joined
+from lrnbound.output.joined import joined, states_a_bound
 from lrnbound.output.layout import Column, Layout
 from lrnbound.questions.base import Answer
 
+_GUARANTEE = (
+    "Each bound holds on its own with probability at least 1 − delta, for independent examples "
+    "and a class fixed before the data."
+)
 _REMARKS = ("best", "selected", "vacuous")
 
 
@@ -80,7 +84,10 @@ def _assumed(rows: list[Answer]) -> tuple[str, ...]:
         for part in row.tag.get("assumes", "").split("; "):
             if part and not part.startswith("ghost sample of"):
                 parts.setdefault(row.tag["source"], []).append(part)
-    return tuple(f"{source} assumes: {'; '.join(Phrases(own))}." for source, own in parts.items())
+    notes = [f"{source} assumes: {'; '.join(Phrases(own))}." for source, own in parts.items()]
+    if all(states_a_bound(row.tag) for row in rows):
+        notes.insert(0, _GUARANTEE)
+    return tuple(notes)
 
 
 def _with_remarks(layout: Layout, rows: list[Answer]) -> Layout:

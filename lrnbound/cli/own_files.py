@@ -1,5 +1,6 @@
 """Reads a table that lrnbound wrote, however it has been saved since."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ from lrnbound.output.machine import undefused
 from lrnbound.parameters import RULES
 
 _NUMBERS = {*RULES, *DIRECTIONS, "target"}
+_RESULTS = {"bound", "lower", "upper", "selected"}
 _OWN = {*_NUMBERS, *FLAGS, "method", "assumes"}
 
 
@@ -37,19 +39,32 @@ def read_own(path: str, values: Values) -> list[Cells]:
 
 
 def _names(header: Sequence[str]) -> list[str]:
-    """A result takes back the name that a column of --cases had, and that one gets `case_`."""
-    taken = {k.removeprefix(PREFIX) for k in map(key, header) if k.startswith(PREFIX)} | {"source"}
+    """Results get their own names. A column that --cases carried along with such a name gets
+    `case_`, as it may hold an earlier run's result."""
+    words = [re.sub(f"^({PREFIX})+", "", key(text)) for text in header]
+    start = _start_of_results(words)
     names: list[str] = []
-    for text in header:
-        name = undefused(text).strip()
-        if (word := key(text)) in taken:
+    for i, (text, word) in enumerate(zip(header, words, strict=True)):
+        is_taken = word in words[i + 1 :] and (word in _OWN or PREFIX + word in map(key, header))
+        if is_taken or word == "source" or (i < start and word in _RESULTS):
             name = f"case_{word}"
-        elif word in _OWN or word.startswith(PREFIX):
-            name = word.removeprefix(PREFIX)
+        else:
+            name = word if word in _OWN or word != key(text) else undefused(text).strip()
         while name in names:
             name += "_2"
         names.append(name)
     return names
+
+
+def _start_of_results(words: list[str]) -> int:
+    """Bounds end in a fixed run of columns, from epsilon on. It is 0 for a file with other
+    columns, or in another order."""
+    if "epsilon" not in words:
+        return 0
+    start = len(words) - 1 - words[::-1].index("epsilon")
+    if not ({*words[start:]} >= {"vacuous", "best"} and {*words[start:]} & {"bound", "lower"}):
+        return 0
+    return start
 
 
 def _text(table: Table, cell: str, line: int, column: int, name: str) -> str:

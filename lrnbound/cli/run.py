@@ -55,9 +55,9 @@ def run(command: Command, typed: Values) -> Status:
             pages = only_selected(pages)
         if "pivot" in values:
             from lrnbound.cli.pivoting import widened
-            from lrnbound.output.pivot import swept_columns
+            from lrnbound.output.pivot import unlisted_inputs
 
-            extra = swept_columns(layout, stream.swept, [*stream.supplied])
+            extra = unlisted_inputs(layout, stream.swept, [*stream.supplied])
             layout, pages = widened(layout, pages, values, form, extra)
         _write(form, layout, pages, stream.total, files.get("output"))
         if sys.stdout.isatty():

@@ -8,6 +8,7 @@ from lrnbound.errors import listed, quoted, suggestion
 
 _WHY_ABSENT = {
     **dict.fromkeys(("loss", "range"), ": its bounds are for the 0-1 loss alone"),
+    "depth": " (a tree is sized by --leaves, and a ReLU network by --layers)",
     "two_sided": ": it bounds the risk from above only",
     "excess": ": it has no bound on the excess risk",
     **dict.fromkeys(("accuracy", "correct"), " (give the mistakes, as --errors or --error-rate)"),

@@ -8,12 +8,13 @@ from textwrap import wrap
 from lrnbound.bounds.method import Method
 from lrnbound.output.wording import settings_of
 from lrnbound.questions.base import Answer
+from lrnbound.questions.bounds import Bounds
 
 _UNDERCUT = (
-    "A row with a smaller epsilon than the one marked best is true on its own, but to pick the "
-    "smallest after seeing the data voids the guarantee."
+    "A row that does better than the one marked best is true on its own, but to pick it after "
+    "seeing the data voids the guarantee."
 )
-_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?(?:/[1-9][0-9]*)?)")
+_NUMBER = re.compile(r"((?:(?<![\w-])-)?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?(?:/[1-9][0-9]*)?)")
 
 
 class Phrases:
@@ -44,6 +45,15 @@ def _size(number: str) -> float:
     return float(top) / float(bottom or 1)
 
 
+def _is_undercut(rivals: Sequence[Answer]) -> bool:
+    question = rivals[0].question
+    if len(rivals) == 1 or not isinstance(question, Bounds):
+        return False
+    costs = [(row.best, cost[0]) for row in rivals if (cost := question.cost(row))]
+    least = min((cost for _, cost in costs), default=0)
+    return any(best and cost - least > max(cost, -cost) / 10**9 for best, cost in costs)
+
+
 class Assumptions:
     """Gathers what rows assume: first what all of them do, then each method's own."""
 
@@ -55,12 +65,7 @@ class Assumptions:
 
     def add(self, rows: Sequence[Answer], side_by_side: bool = True) -> None:
         """`side_by_side` is whether the reader sees the rivals of a setting's best row."""
-        for group in settings_of(rows) if side_by_side else ():
-            gaps = [
-                (r.best, r.epsilon) for r in group if r.epsilon is not None and r.solved is None
-            ]
-            least = min((gap for _, gap in gaps), default=0)
-            self._undercut |= any(best and gap - least > gap / 10**9 for best, gap in gaps)
+        self._undercut |= side_by_side and any(map(_is_undercut, settings_of(rows)))
         self._shared.add(part for row in rows for part in row.question.assumptions)
         for method, detail in dict.fromkeys((row.method, row.detail) for row in rows):
             if isinstance(method, Method) and method.detail_is_aside:

@@ -8,7 +8,8 @@ from lrnbound.errors import InputError
 from lrnbound.output.chart import Canvas
 from lrnbound.output.intervals import MOST_ROWS, Intervals, can_draw
 from lrnbound.output.layout import Layout
-from lrnbound.output.plot import OBSERVATIONS, Plot
+from lrnbound.output.plot import Plot
+from lrnbound.output.wording import OBSERVATIONS
 from lrnbound.parameters import RULES
 from lrnbound.questions.base import Answer
 from lrnbound.questions.bounds import Bounds

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from textwrap import fill
 from typing import Any, NamedTuple
 
+from lrnbound.errors import InputError
 from lrnbound.numerics.reals import LN2, Magnitude, Real, ln
 
 # Without these a file holds the time, and the same command would not give the same bytes.
@@ -29,6 +30,7 @@ _STYLE = {
 }
 MOST_LINES = 24
 _DASHES = ("-", "--", "-.")  # so that a line that lies on another still shows
+_LEAST_PANEL = 1.9, 1.3  # inches across and down, below which labels run into one another
 _NARROW = 5  # inches, below which the legend goes underneath
 Points = list[tuple[Any, Any]]  # numbers of any size; None leaves a gap
 
@@ -108,6 +110,12 @@ def picture(chart: Chart, canvas: Canvas) -> bytes:
     panels = chart.panels
     across = len(panels) if len(panels) < 4 else math.ceil(len(panels) / 2)
     down = math.ceil(len(panels) / across)
+    width, height = _LEAST_PANEL[0] * across, _LEAST_PANEL[1] * down + 1
+    if len(panels) > 1 and canvas.size and (canvas.size[0] < width or canvas.size[1] < height):
+        raise InputError(
+            f"--plot-size is too small for {len(panels)} panels, which need {width:g}x{height:g}. "
+            "Or choose one --method, to have one panel."
+        )
     lines = [item for panel in panels.values() for item in panel.items()]
     every = [point for _, line in lines for point in (*line.points, *line.twin)]
     x_axis = _Axis(chart.x_name, [x for x, _ in every])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from lrnbound import report
 from lrnbound.columns import BOOLEAN, USER_TEXT, input_text, printable
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS, UP
@@ -86,13 +87,24 @@ def _answer(sources: Mapping[str, list[Cells]]) -> str:
         return next(iter(guesses))
     have_gaps = all(any(row.get("epsilon") for row in rows) for rows in sources.values())
     if have_gaps and not guesses.keys() & _UNKNOWNS:
+        report.note("the files have only epsilon in common, so that is the answer.")
         return "epsilon"
     found = " and ".join(f"{name} in {quoted(source)}" for name, source in guesses.items())
     raise InputError(f"the files have different answers: {found}. Choose a column with --y.")
 
 
+def states_a_bound(row: Cells) -> bool:
+    return "method" in row and not _is_necessary(row)
+
+
+def _is_necessary(row: Cells) -> bool:
+    return row.get("method", "").startswith("necessary-")
+
+
 def _solved(rows: list[Cells]) -> str | None:
     """An input has one value in a setting, which has one best row. A column with more was found."""
+    if any(map(_is_necessary, rows)):
+        return "m"
     settings = sum(row.get("best", "").casefold() == "true" for row in rows)
     if not settings:
         return None
@@ -105,7 +117,9 @@ def _column(name: str, lines: list[Cells], is_answer: bool) -> Column:
     like: Column = Column(name, str)
     is_numeric = name != "source" and all(map(NUMERAL.fullmatch, texts))
     is_input = not is_answer and name not in ("method", "assumes", "textbook")
-    if name in DIRECTIONS and (is_numeric or name not in ESTIMATES):
+    # A necessary size is for the epsilon that was given, and would be false for a larger one.
+    is_given = name == "epsilon" and any(map(_is_necessary, lines))
+    if name in DIRECTIONS and not is_given and (is_numeric or name not in ESTIMATES):
         like = like._replace(direction=DIRECTIONS[name], observed=name in ESTIMATES)
     elif name in FLAGS and {text.casefold() for text in texts} <= _TRUTH.keys():
         like = like._replace(kind=BOOLEAN)

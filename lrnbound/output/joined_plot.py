@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from lrnbound import report
 from lrnbound.columns import printable
 from lrnbound.errors import InputError, quoted
 from lrnbound.numerics.reals import Magnitude
@@ -11,7 +12,10 @@ from lrnbound.output.joined import column_named, numbers
 from lrnbound.output.layout import ESTIMATES, Column, Layout
 from lrnbound.output.pivot import WITH_TARGET
 from lrnbound.output.plot import AXES
+from lrnbound.parameters import RULES
 from lrnbound.questions.base import Answer
+
+_TARGETS = ("bound", "lower", "epsilon")
 
 
 def joined_chart(layout: Layout, rows: list[Answer], x_name: str | None) -> Chart:
@@ -35,6 +39,8 @@ def joined_chart(layout: Layout, rows: list[Answer], x_name: str | None) -> Char
             parts = [cells[n][i] if n == "method" else f"{n} = {cells[n][i]}" for n in names]
             label = printable(", ".join([source, *parts]))
             lines.setdefault(label, Line([], [])).points.append(points[i])
+            if rows[i].tag.get("selected") is True:
+                lines[label] = lines[label]._replace(selected=points[i])
     for label, line in lines.items():
         if len({*line.points}) > len({place for place, _ in line.points}):
             raise InputError(
@@ -43,6 +49,9 @@ def joined_chart(layout: Layout, rows: list[Answer], x_name: str | None) -> Char
             )
     if len(lines) > MOST_LINES:
         raise InputError(f"--plot can show {MOST_LINES} lines at most. Choose another --x.")
+    heights = [abs(height) for _, height in points if isinstance(height, float)]
+    if y.name in _TARGETS and len(heights) > 1 and max(heights) < 1.01 * min(heights):
+        report.note(f"{y.name} hardly changes. If it was the target, name the answer: --y m.")
     fixed = [n for n in splitting if n != "method" and len({*cells[n]}) == 1 and cells[n][0]]
     title = printable(", ".join(f"{name} = {cells[name][0]}" for name in fixed))
     shade = ("vacuous", 1) if _vacuous_from_one(layout, rows) else None
@@ -50,22 +59,29 @@ def joined_chart(layout: Layout, rows: list[Answer], x_name: str | None) -> Char
 
 
 def _guess(layout: Layout, cells: dict[str, list[str]]) -> Column:
-    """The input with the most values, of those that every row has."""
-    inputs = [c for c in layout.columns if c.is_input and c.numeric and all(cells[c.name])]
+    """The option with the most values, of those that every row has."""
+    # A user's own column may hold names such as 1.10, and a variance is measured, not swept.
+    swept = {*RULES, "target"} - {"sample_variance"}
+    inputs = [c for c in layout.columns if c.is_input and c.numeric and c.name in swept]
+    inputs = [c for c in inputs if all(cells[c.name])]
     fallbacks = ("epsilon",) if layout.answer.name == "m" else ESTIMATES
     others = [c for c in layout.columns if c.name in fallbacks and c is not layout.answer]
     for columns in (inputs, others):
         x = max(columns, key=lambda c: (len({*cells[c.name]}), c.name == "m"), default=None)
         if x is not None and len({*cells[x.name]}) > 1:
             return x
-    raise InputError("--plot found no input that all the files sweep. Name a column with --x.")
+    raise InputError(
+        "--plot found no option that all the files sweep. Name a column with --x; or, for an "
+        "interval for each name, give --plot to the command that wrote the file."
+    )
 
 
 def _telling(own: list[int], cells: dict[str, list[str]], x: str, names: list[str]) -> list[str]:
     def distinct(chosen: list[str]) -> int:
         return len({tuple(cells[name][i] for name in (x, *chosen)) for i in own})
 
-    chosen: list[str] = []
+    # No line runs from one model or group to another.
+    chosen = [n for n in names if n in ("model", "group") and len({cells[n][i] for i in own}) > 1]
     for name in names:
         if distinct([*chosen, name]) > distinct(chosen):
             chosen.append(name)

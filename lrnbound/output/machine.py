@@ -17,6 +17,8 @@ def value(layout: Layout, pages: Iterator[list[Answer]]) -> Iterator[str]:
     columns = layout.columns if layout.chosen else (layout.answer,)
     for rows in pages:
         cells = [column.cells(rows, MACHINE_DIGITS) for column in columns]
+        if layout.pivoted:  # an empty field would shift the later ones, for awk or read
+            cells = [[text or "nan" for text in texts] for texts in cells]
         yield "".join(" ".join(line) + "\n" for line in zip(*cells, strict=True))
 
 

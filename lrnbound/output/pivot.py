@@ -1,31 +1,39 @@
 """`--pivot`: a column for each value of one input, holding the answer."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 from lrnbound.columns import USER_TEXT
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import HUMAN_DIGITS, MACHINE_DIGITS
-from lrnbound.output.assumptions import Assumptions
+from lrnbound.output.assumptions import Assumptions, Phrases
 from lrnbound.output.grid import Rearranged, grid_row, reading
 from lrnbound.output.layout import ESTIMATES, Column, Layout
-from lrnbound.output.wording import guarantee, solved_for
+from lrnbound.output.wording import OBSERVATIONS, fixed_count, guarantee, solved_for
 from lrnbound.questions.base import Answer
 
 MOST_ROWS, _MOST_COLUMNS = 200_000, 200
 WITH_TARGET = "A CSV has its target only if asked, as by --method best --columns vc_dim,target,m."
 
 
-def swept_columns(layout: Layout, swept: Sequence[str], supplied: Sequence[str]) -> list[Column]:
-    """For options such as --errors, which tell rows apart and yet are no column."""
+def unlisted_inputs(layout: Layout, swept: Sequence[str], supplied: Sequence[str]) -> list[Column]:
+    """For options such as --errors, which the entries depend on and yet are no column."""
 
     def column(index: int) -> Column:
         return Column(swept[index], lambda row: row.tag[index], is_input=True)
 
+    def fixed(name: str, count: int) -> Column:
+        return Column(name, lambda _: count, is_input=True)
+
     taken = {*supplied, *(c.name for c in layout.columns if c.is_input)}
     if layout.question.target:
         taken.add(layout.question.target.name)
-    return [column(index) for index, name in enumerate(swept) if name not in taken]
+    return [
+        *(column(index) for index, name in enumerate(swept) if name not in taken),
+        *starmap(fixed, fixed_count(layout.question, swept).items()),
+    ]
 
 
 def column_across(layout: Layout, name: str, extra: Sequence[Column] = ()) -> Column:
@@ -63,10 +71,13 @@ def pivoted(
     for column in inputs:
         if column.get in (across.get, layout.answer.get):
             continue
-        cells = column.cells(rows, MACHINE_DIGITS)
-        follows = len({*cells}) > 1 and len({*zip(heads, cells, strict=True)}) == len({*heads})
-        (tied if follows else keys).append(column)
-    keys += _estimate(layout, rows, across, keys)
+        (tied if _follows(column, heads, rows) else keys).append(column)
+    estimate = _estimate(layout, across, inputs)
+    if estimate and any(estimate.cells(rows, MACHINE_DIGITS)):
+        lines_of = _texts(keys, rows) if keys else [()] * len(rows)
+        is_needed = len({*zip(heads, lines_of, strict=True)}) < len(rows)
+        is_key = is_needed or _is_function(estimate, lines_of, rows)
+        (keys if is_key else tied).append(estimate)
     lines = _lines(layout, rows, across, keys, flags)
     columns = [reading(column, index) for index, column in enumerate(keys)]
     answers = [
@@ -107,18 +118,24 @@ def _heading(layout: Layout, across: Column, head: str) -> str:
     return f"{label} = {head}" if across.numeric else head
 
 
-def _estimate(
-    layout: Layout, rows: list[Answer], across: Column, keys: list[Column]
-) -> list[Column]:
-    """The observed value, if it is the same throughout, or if nothing else tells rows apart."""
-    apart = len({*_texts([across, *keys], rows)}) == len(rows)
+def _is_function(column: Column, labels: Sequence[object], rows: list[Answer]) -> bool:
+    """Whether rows with the same label have the same cell."""
+    return len({*zip(labels, column.cells(rows, MACHINE_DIGITS), strict=True)}) == len({*labels})
+
+
+def _follows(column: Column, heads: list[str], rows: list[Answer]) -> bool:
+    return len({*column.cells(rows, MACHINE_DIGITS)}) > 1 and _is_function(column, heads, rows)
+
+
+def _estimate(layout: Layout, across: Column, inputs: list[Column]) -> Column | None:
+    """The observed value, unless an input says it already."""
+    if {c.name for c in inputs} & {*OBSERVATIONS, "better"}:
+        return None
     for column in layout.columns:
         is_other = not column.is_input and column.get not in (across.get, layout.answer.get)
-        if column.name in ESTIMATES and is_other:
-            cells = {*column.cells(rows, MACHINE_DIGITS)}
-            if cells != {""} and (len(cells) == 1 or not apart):
-                return [column._replace(is_input=True)]
-    return []
+        if column.name in ESTIMATES and column.observed and is_other:
+            return column._replace(is_input=True)
+    return None
 
 
 def _texts(columns: list[Column], rows: list[Answer]) -> list[tuple[str, ...]]:
@@ -147,10 +164,12 @@ def _lines(
 def _notes(layout: Layout, rows: list[Answer], across: Column, tied: list[Column]) -> list[str]:
     question = layout.question
     notes = [f"Each entry is {solved_for(layout) or f'the value of {layout.answer.name}'}."]
-    for head, row in dict(zip(across.cells(rows, HUMAN_DIGITS), rows, strict=True)).items():
-        facts = [f"{c.name} = {text}" for c in tied if (text := c.cells([row], HUMAN_DIGITS)[0])]
-        if facts:
-            notes.append(f"{_heading(layout, across, head)}: {', '.join(facts)}.")
+    facts: dict[str, Phrases] = defaultdict(Phrases)
+    for head, *cells in zip(*(c.cells(rows, HUMAN_DIGITS) for c in (across, *tied)), strict=True):
+        facts[head].add(f"{c.name} = {text}" for c, text in zip(tied, cells, strict=True) if text)
+    for head, own in facts.items():
+        if text := ", ".join(own):
+            notes.append(f"{_heading(layout, across, head)}: {text}.")
     if question.claim:
         notes.insert(1, guarantee(question.claim, delta_is_fixed=False))
         if across.name != "method":

@@ -9,14 +9,13 @@ from importlib.util import find_spec
 from lrnbound import report
 from lrnbound.bounds.growth import Growth
 from lrnbound.claims import STATISTIC
-from lrnbound.columns import input_text
+from lrnbound.columns import USER_TEXT, input_text
 from lrnbound.errors import InputError, quoted
-from lrnbound.evidence import Correct, Count
 from lrnbound.numerics.rounding import HUMAN_DIGITS
 from lrnbound.output.brief import Leaders
 from lrnbound.output.chart import KINDS, MOST_LINES, Canvas, Chart, Line, picture
-from lrnbound.output.layout import Layout
-from lrnbound.output.wording import capital, guarantee, solved_for
+from lrnbound.output.layout import ESTIMATES, Layout
+from lrnbound.output.wording import OBSERVATIONS, capital, fixed_count, guarantee, solved_for
 from lrnbound.questions.base import Answer
 from lrnbound.questions.bounds import Bounds
 from lrnbound.questions.capacity import Capacity
@@ -30,7 +29,6 @@ AXES = {
     "epsilon": "gap, epsilon",
     "power": "power: the chance to pass",
 }
-OBSERVATIONS = ("errors", "error_rate", "loss", "correct", "accuracy", "score")
 _CROWDED = "--plot would have too many lines to read. Sweep fewer options, or choose one --method."
 
 
@@ -62,6 +60,14 @@ class Plot:
         self._swept, self._has_models = list(lengths), bool(layout.question.origin.names)
         self._is_split = False  # into several settings
         self._first: Answer | None = None
+        # For the title: those that have had one value so far.
+        self._steady = [
+            c
+            for c in layout.columns
+            if (c.is_input or (c.name in ESTIMATES and layout.question.claim))
+            and c.kind != USER_TEXT
+            and c.name not in self._varying
+        ]
         self._length, self._stride = lengths[self._x], 1 + lengths[self._x] // _MOST_POINTS
         if math.prod(lengths.values()) > self._length * MOST_LINES:
             raise InputError(_CROWDED)
@@ -80,7 +86,8 @@ class Plot:
 
     def add_at(self, row: Answer, x: object, values: Mapping[str, object]) -> None:
         """`values` tell the row's line from the others."""
-        self._first = self._first or row
+        first = self._first = self._first or row
+        self._steady = [c for c in self._steady if c.constant or c.get(row) == c.get(first)]
         self._is_split = bool(values) or self._has_models
         if row.question.claim:
             self._leaders.add(row)
@@ -162,20 +169,11 @@ class Plot:
     def _title(self) -> str:
         layout, question = self._layout, self._layout.question
         assert self._first is not None
-        fixed = [column for column in layout.columns if column.is_input and column.constant]
-        facts = {column.name: column.cells([self._first], HUMAN_DIGITS)[0] for column in fixed}
-        facts |= self._facts
-        if isinstance(question, Bounds) and not (self._has_models or question.problem.from_sample):
-            seen, estimate = question.seen, question.estimate
-            is_fixed = not {*self._varying, question.unknown} & {*OBSERVATIONS}
-            if is_fixed and isinstance(seen, Count):
-                is_correct = isinstance(seen, Correct)
-                facts[str(seen.parameter)] = str(
-                    seen.m - seen.errors if is_correct else seen.errors
-                )
-            elif is_fixed and seen.observed and self._first.error is not None:
-                name = estimate.name if question.quantity.higher_is_better else str(seen.parameter)
-                facts[name] = input_text(estimate.get(self._first), HUMAN_DIGITS)
+        facts = {c.name: c.cells([self._first], HUMAN_DIGITS)[0] for c in self._steady}
+        facts = {name: text for name, text in facts.items() if text} | dict(self._facts)
+        facts |= {name: str(n) for name, n in fixed_count(question, self._varying).items()}
+        if facts.keys() & {*OBSERVATIONS} - {"score"}:  # then the estimate says it again
+            facts = {name: text for name, text in facts.items() if name not in ESTIMATES}
         lead = solved_for(layout) if question.claim else ""
         if question.claim and not lead:
             lead = guarantee(question.claim, "delta" in facts)

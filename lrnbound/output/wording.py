@@ -1,13 +1,17 @@
 """What a table or a plot says in words: the guarantee, the question and the flags."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from lrnbound.claims import Claim
 from lrnbound.columns import WORDS, input_text
+from lrnbound.evidence import Correct, Count
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS
 from lrnbound.output.layout import ESTIMATES, Column, Layout
-from lrnbound.questions.base import Answer
+from lrnbound.questions.base import Answer, Question
+from lrnbound.questions.bounds import Bounds
 from lrnbound.questions.capacity import Capacity
+
+OBSERVATIONS = ("errors", "error_rate", "loss", "correct", "accuracy", "score")
 
 
 def capital(text: str) -> str:
@@ -41,13 +45,15 @@ def fixed_and_varying(
         return [], list(layout.columns)
     fixed: list[Column] = []
     body: list[Column] = []
+    is_capacity = isinstance(layout.question, Capacity)
     for column in _with_remarks(layout) if layout.question.claim else layout.for_people():
         cells = {*column.cells(rows, MACHINE_DIGITS)}
         same = column.constant or (whole and len(cells) == 1)
-        was_sought = column.name == layout.answer.name and not isinstance(layout.question, Capacity)
-        if same and cells == {""} and not was_sought:
+        if same and cells == {""} and (is_capacity or column.name != layout.answer.name):
             continue
-        given = column.is_input or (column.observed and column.name in ESTIMATES)
+        given = column.is_input or (
+            column.observed and column.name in ESTIMATES and not is_capacity
+        )
         (fixed if same and given else body).append(column)
     return fixed, body or [layout.answer]
 
@@ -71,6 +77,16 @@ def _with_remarks(layout: Layout) -> list[Column]:
         return ", ".join(filter(None, words))
 
     return [*columns, Column("", remark, WORDS)]
+
+
+def fixed_count(question: Question, varying: Collection[str]) -> dict[str, int]:
+    """The --errors or --correct that every row was given, which is no column."""
+    if not isinstance(question, Bounds) or question.origin.names or question.problem.from_sample:
+        return {}
+    seen = question.seen
+    if not isinstance(seen, Count) or {*varying, question.unknown} & {*OBSERVATIONS}:
+        return {}
+    return {str(seen.parameter): seen.m - seen.errors if isinstance(seen, Correct) else seen.errors}
 
 
 def settings_of(rows: Sequence[Answer]) -> list[list[Answer]]:

@@ -52,7 +52,10 @@ class Capacity(Question, Generic[P]):
         return self.problem.asides(self.seen) if self.has_m else {}
 
     def asides(self) -> list[Column[Answer]]:
-        return [figure_column(name, figure) for name, figure in self._asides.items()]
+        columns = [figure_column(name, figure) for name, figure in self._asides.items()]
+        if "sauer" in self.inputs.keys() & self.figures:  # a result has taken the option's name
+            columns.append(self._input_column("sauer", ["sauer"])._replace(name="counted_as"))
+        return columns
 
     def answers(self, tag: object = None) -> Iterator[Answer]:
         answer = Answer(self, tag)

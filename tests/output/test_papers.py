@@ -100,6 +100,29 @@ def test_a_pivot_of_best_rows_does_not_speak_of_their_rivals():
     assert "marked best" not in run(asked).out
 
 
+def test_a_pivot_keeps_what_was_observed(folder):
+    assert rows("vc -d 5,9 -m 1e3,1e4 --errors 10 --pivot vc_dim")[1]["errors"] == "10"
+    for name, rate in (("a", 0), ("b", 0.1)):
+        run(f"vc -d 5 -m 1e3,1e4 --error-rate {rate} -o {name}.csv")
+    run("vc -d 5 -m 1e3,1e4 --errors 10 -o c.csv")
+    notes = run("report a.csv b.csv c.csv --pivot source --format markdown").out
+    assert "a: error = 0. b: error = 0.1. c: error = 0.001 to 0.01." in notes
+    assert "with probability at least 1 − δ" in notes
+    assert [line["error"] for line in rows("report c.csv --pivot vc_dim")] == ["0.01", "0.001"]
+
+
+def test_a_pivot_does_not_round_a_score_up():
+    asked = "hoeffding -m 30001 --accuracy 30000/30001 --delta 0.05,0.01 --pivot delta"
+    assert rows(asked)[0]["score"] == "0.999966667777"
+
+
+def test_bare_entries_keep_their_places():
+    out = run("vc -d 5 -m 1000 --errors 0,5 --pivot method -q").out
+    none, some = map(str.split, out.splitlines())
+    assert len(none) == len(some)
+    assert some[none.index(str(number("vc -d 5 -m 1000 --errors 0 --method blumer")))] == "nan"
+
+
 def test_a_swept_option_that_is_no_column_tells_rows_apart():
     wide = rows("hoeffding --errors 0,3 --risk 0.1 --method kl,binomial --pivot method")
     assert [line["errors"] for line in wide] == ["0", "3"]
@@ -145,6 +168,43 @@ def test_report_rounds_the_safe_way_again():
 def test_report_prefers_a_result_to_the_case_column_that_took_its_name():
     text = run("hoeffding --cases -", "m,errors,bound\n100,0,mine\n").out
     assert number("report -", text) == number("hoeffding -m 100 --errors 0")
+
+
+def test_report_does_not_take_a_carried_column_for_a_result():
+    first = run("hoeffding -m 1000,2000 --errors 50 --two-sided --select --method best").out
+    second = run("hoeffding --cases - --delta 1e-6", first).out
+    assert not {"lower", "selected"} & rows("report -", second)[0].keys()
+    assert rows("report -", second)[0]["case_lower"] == rows("report -", first)[0]["lower"]
+    third = run("hoeffding --cases - --delta 1e-3 --ignore lrnbound_delta", second)
+    assert (
+        run("report - -q", third.out).out == run("hoeffding --cases - --delta 1e-3 -q", first).out
+    )
+    mine = run("hoeffding --cases - --correct @right", "m,right,bound\n1000,950,0.01\n").out
+    assert number("report -", mine) == number("hoeffding -m 1000 --correct 950")
+
+
+def test_report_keeps_the_epsilon_of_a_necessary_size():
+    asked = "vc -d 50,60 -e 0.012341 --necessary"
+    text = run(asked).out
+    assert run("report - -q", text).out == run(f"{asked} -q").out
+    table = run("report - --format table", text).out
+    assert "epsilon = 0.012341" in table
+    assert "Each bound holds" not in table
+
+
+def test_report_plots_against_no_name_and_joins_no_groups(folder, charts):
+    text = "release,m,bound\n1.8,500,0.1\n1.9,500,0.06\n1.10,500,0.02\n"
+    assert "no option that all the files sweep" in refusal("report - --plot a.svg", text)
+    text = "group,m,bound,selected\na,50,0.1,false\nb,70,0.06,true\n"
+    assert run("report - --plot a.svg", text).status == 0
+    (lines,) = charts[0].panels.values()
+    assert [line.selected for line in lines.values()] == [None, (70, 0.06)]
+
+
+def test_report_says_when_it_plots_a_target(folder):
+    text = run("vc -d 10,50 --errors 0 --risk 5% --method best").out
+    assert "--y m" in run("report - --plot a.svg", text).err
+    assert not run("report - --plot a.svg --y m", text).err
 
 
 def test_report_finds_what_was_solved_for():

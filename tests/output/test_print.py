@@ -154,6 +154,37 @@ def test_version_numbers_are_names_and_row_numbers_are_not(drawn):
     assert axes.get_xlabel() == "examples, m"
 
 
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [
+        (
+            "compare -m 600 --better 10..50:10 --worse 5",
+            "m = 600, delta = 0.05, size = 1, worse = 5",
+        ),
+        ("compare -m 600,900 --better 29 --worse 5", "size = 1, better = 29, worse = 5"),
+        ("hoeffding -m 100,200 --errors 3", "size = 1, errors = 3"),
+        ("hoeffding -m 100,200 --accuracy 0.9", "size = 1, score = 0.9"),
+    ],
+)
+def test_a_title_gives_only_what_every_point_shares(drawn, asked, given):
+    assert " ".join(drawn(asked).get_suptitle().split()).endswith(given)
+
+
+def test_panels_that_would_overlap_are_refused(tmp_path):
+    asked = f"vc -d 5,9,20 -m 1e3..1e6:x2 --plot {tmp_path}/a.png --plot-size"
+    assert "need 5.7x2.3" in run(f"{asked} 3.4x2.6").err
+    assert run(f"{asked} 5.7x2.3").status == 0
+
+
+def test_a_table_says_what_a_reader_could_mistake():
+    assert (
+        "does better" in run("vc -d 9 --errors 0 --risk 5% --method vc,blumer --format table").out
+    )
+    assert "does better" not in run("vc -d 9 --errors 0 --risk 5% --format table").out
+    assert "at every t" in " ".join(run("vc cdf -m 1000 --format table").out.split())
+    assert "counted_as = exp" in run("growth -d 3 -m 9 --capacity --textbook --format table").out
+
+
 def test_the_selected_point_is_ringed(drawn):
     asked = "vc -d 20,5,10 -m 1e4 --errors 9 --select"
     figure = drawn(asked)
