@@ -1,6 +1,6 @@
 """Rows that are only rearranged, dressed as a question's answers so that any format takes them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from lrnbound.columns import USER_TEXT, WORDS
@@ -13,6 +13,9 @@ class Rearranged(Question):
 
     @property
     def title(self) -> str:
+        return self.subject
+
+    def title_given(self, fixed: Collection[str]) -> str:
         return self.subject
 
 

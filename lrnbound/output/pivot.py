@@ -85,7 +85,8 @@ def pivoted(
         for head in dict.fromkeys(heads)
     ]
     pointers = [reading(Column(flag.name, flag.get, USER_TEXT), flag.get) for flag in flags]
-    question = Rearranged(subject=layout.question.title_given([c.name for c in inputs]))
+    fixed = [c.name for c in inputs if len({*c.cells(rows, MACHINE_DIGITS)}) == 1]
+    question = Rearranged(subject=layout.question.title_given(fixed))
     wide = layout._replace(
         question=question,
         columns=(*columns, *answers, *pointers),

@@ -111,6 +111,14 @@ def test_a_pivot_keeps_what_was_observed(folder):
     assert [line["error"] for line in rows("report c.csv --pivot vc_dim")] == ["0.01", "0.001"]
 
 
+@pytest.mark.parametrize(
+    ("sizes", "title"), [("1", "one"), ("9", "predictors"), ("1,9", "predictors")]
+)
+def test_a_pivot_names_the_class_of_every_entry(sizes, title):
+    out = run(f"hoeffding -m 100,200 --size {sizes} --pivot m --format table").out
+    assert out.split()[:2] == ["Class", title]
+
+
 def test_a_pivot_does_not_round_a_score_up():
     asked = "hoeffding -m 30001 --accuracy 30000/30001 --delta 0.05,0.01 --pivot delta"
     assert rows(asked)[0]["score"] == "0.999966667777"
