@@ -43,7 +43,9 @@ def run_report(arguments: Sequence[str], values: Values) -> None:
             for option in files_to_write(values, form, paths.values())
         }
         sources = {name: read_own(path, values) for name, path in paths.items()}
-        layout, rows = joined(sources, methods, values.get("y"))
+        is_bare = form == "value" and "columns" not in values
+        one_answer = is_bare or "pivot" in values or "plot" in values
+        layout, rows = joined(sources, methods, values.get("y"), one_answer)
         if "plot" in files:
             _draw(layout, rows, values, files["plot"])
         pages = iter([rows])

@@ -49,13 +49,14 @@ def _kept(source: str, rows: list[Cells], methods: str | None) -> list[Cells]:
 
 
 def joined(
-    files: Mapping[str, list[Cells]], methods: str | None, y: str | None
+    files: Mapping[str, list[Cells]], methods: str | None, y: str | None, one_answer: bool
 ) -> tuple[Layout, list[Answer]]:
+    """`one_answer` is whether the files must agree on it, as for a pivot, a plot or -q."""
     sources = {name: _kept(name, rows, methods) for name, rows in files.items()}
     lines = [{"source": name, **row} for name, rows in sources.items() for row in rows]
     names = list(dict.fromkeys(name for line in lines for name in line))
     names.sort(key=lambda name: _LAST.index(name) if name in _LAST else -1)
-    answer = column_named(y, names, "--y") if y else _answer(files)
+    answer = column_named(y, names, "--y") if y else _answer(files, one_answer)
     columns = [_column(name, lines, name == answer) for name in names]
     question = Rearranged()
     rows = [
@@ -72,7 +73,7 @@ def column_named(name: str, names: Sequence[str], option: str) -> str:
     raise InputError(f"{option}: there is no column {quoted(name)}. {suggestion(name, names)}")
 
 
-def _answer(sources: Mapping[str, list[Cells]]) -> str:
+def _answer(sources: Mapping[str, list[Cells]], must_agree: bool) -> str:
     guesses = {}
     for source, rows in sources.items():
         filled = (name for name in _ANSWERS if any(row.get(name) for row in rows))
@@ -83,7 +84,7 @@ def _answer(sources: Mapping[str, list[Cells]]) -> str:
                 "or name the answer's column with --y."
             )
         guesses[guess] = source
-    if len(guesses) == 1:
+    if len(guesses) == 1 or not must_agree:
         return next(iter(guesses))
     have_gaps = all(any(row.get("epsilon") for row in rows) for rows in sources.values())
     if have_gaps and not guesses.keys() & _UNKNOWNS:

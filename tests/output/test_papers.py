@@ -215,6 +215,15 @@ def test_report_says_when_it_plots_a_target(folder):
     assert not run("report - --plot a.svg --y m", text).err
 
 
+def test_report_needs_one_answer_only_where_it_shows_one(files):
+    sizes = run("vc -d 10 -e 0.1").out
+    assert len(rows("report vc.csv -", sizes)) == 3
+    assert "bound in 'vc' and m in 'stdin'" in refusal("report vc.csv - -q", sizes)
+    gaps = run("report vc.csv - -q", run("vc -d 10 -m 100").out)
+    assert "only epsilon in common" in gaps.err
+    assert gaps.out.endswith(run("vc -d 10 -m 100 -q").out)
+
+
 def test_report_finds_what_was_solved_for():
     text = run("vc -d 10,50 -e 0.1").out
     assert run("report - -q", text).out == run("vc -d 10,50 -e 0.1 -q").out
