@@ -50,5 +50,6 @@ def report(what, ours, theirs, target, unit="s"):
     ratio = ours / theirs
     if ratio > target:
         missed.append(what)
-    figures = f"{ours:.3g} {unit} | {theirs:.3g} {unit} | {ratio:.2f} | {target}"
+    mine, peer = (f"{x:.3g}" if x < 999 else f"{x:.0f}" for x in (ours, theirs))
+    figures = f"{mine} {unit} | {peer} {unit} | {ratio:.2f} | {target}"
     print(f"| {what} | {figures} |{' MISSED' * (ratio > target)}", flush=True)
