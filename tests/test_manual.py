@@ -1,4 +1,4 @@
-"""A newcomer can follow the manual: its links and its lines for completions."""
+"""A newcomer can follow the manual: its links, its commands and its lines for completions."""
 
 import os
 import re
@@ -12,6 +12,8 @@ import pytest
 from docs import generate
 from tests.harness import ROOT
 
+PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
 
 def anchors(path):
     headings = re.findall(r"^#+ (.*)$", path.read_text(encoding="utf-8"), re.M)
@@ -22,6 +24,37 @@ def anchors(path):
 def test_a_link_to_a_section_finds_it(path):
     for page, anchor in re.findall(r"\]\(([^)#:]*)#([^)]*)\)", path.read_text(encoding="utf-8")):
         assert anchor in anchors(path.parent / page if page else path), (page, anchor)
+
+
+def commands(path):
+    """Those with no output shown: indented or inline, in a Makefile's rule, or in a CI step."""
+    page = path.read_text(encoding="utf-8")
+    prose = re.sub(r"```.*?```", "", page, flags=re.DOTALL)
+    found = re.findall(r"^    (lrnbound [^\[|\n]*)$", prose, re.M)
+    found += re.findall(r"`(lrnbound [^`]* -[^`]*)`", prose)
+    found += [" ".join(step.split()) for step in re.findall(r"  run: >\n([^`]*)```", page)]
+    return found + [
+        f"make -f - <<'END'\n{rule}END" for rule in re.findall("```make\n([^`]*)", page)
+    ]
+
+
+# The examples of the reference and of the classical results have tests that check their answers.
+@pytest.mark.parametrize(
+    "path",
+    [p for p in generate.pages() if commands(p) and p.stem not in ("reference", "classical")],
+    ids=lambda path: path.name,
+)
+def test_a_pages_other_commands_run(path, tmp_path):
+    examples = shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
+    for command in commands(path):
+        result = subprocess.run(
+            ["bash", "-c", command],
+            cwd=tmp_path if path.name == "README.md" else examples,
+            env=os.environ | {"PATH": PATH, "GITHUB_STEP_SUMMARY": "summary.md"},
+            capture_output=True,
+            check=False,
+        )
+        assert result.returncode == 0, (command, result.stderr)
 
 
 def test_the_readme_lists_every_page():
@@ -43,8 +76,7 @@ def test_the_completion_lines_work_in_a_fresh_home(shell, question, answer, tmp_
         pytest.skip(f"needs {shell}")
     page = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
     (lines,) = re.findall(rf"```{shell}\n(mkdir.*?)```", page, re.DOTALL)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    fresh = {"HOME": str(tmp_path), "PATH": path, "PYTHONPATH": str(ROOT), "TERM": "dumb"}
+    fresh = {"HOME": str(tmp_path), "PATH": PATH, "PYTHONPATH": str(ROOT), "TERM": "dumb"}
     options = {"env": fresh, "stdin": subprocess.DEVNULL, "start_new_session": True, "text": True}
     subprocess.run([shell, "-c", lines], check=True, **options)
     # Interactive, fish would first index the manual pages; it loads completions either way.
