@@ -15,7 +15,6 @@ from lrnbound.parameters import (
     Array,
     LabelNames,
     Number,
-    choice,
     exact,
     switch,
     whole,
@@ -123,13 +122,8 @@ def compare(
     from lrnbound.measure.labels import Reading
     from lrnbound.measure.pairs import Baseline, paired_models
 
-    scoring = Scoring(
-        Reading.of(positive, negative, exact_labels, drop_missing),
-        None if metric is None else choice("metric", metric),
-        switch("clip", clip),
-        exact("threshold", threshold),
-        exact("fill_missing", fill_missing),
-    )
+    reading = Reading.of(positive, negative, exact_labels, drop_missing)
+    scoring = Scoring.of(reading, metric, clip, threshold, fill_missing)
     other = Baseline(baseline, baseline_truth, baseline_id)
     models = paired_models(
         Columns(truth, pred, losses, scores), id, other, scoring, asked.span, cluster, by, anytime

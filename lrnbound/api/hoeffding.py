@@ -121,12 +121,7 @@ def hoeffding(
     from lrnbound.measure.labels import Reading
     from lrnbound.measure.models import measured_models
 
-    scoring = Scoring(
-        Reading.of(positive, negative, exact_labels, drop_missing),
-        metric,
-        switch("clip", clip),
-        exact("threshold", threshold),
-        exact("fill_missing", fill_missing),
-    )
+    reading = Reading.of(positive, negative, exact_labels, drop_missing)
+    scoring = Scoring.of(reading, metric, clip, threshold, fill_missing)
     models = measured_models(Columns(truth, pred, losses, scores), scoring, asked.span, cluster, by)
     return questions_about(models, asked, FAMILY, problem, union, scoring, cluster is not None)

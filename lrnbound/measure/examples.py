@@ -19,7 +19,7 @@ from lrnbound.measure.matrices import dense
 from lrnbound.measure.values import Values
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import shown
-from lrnbound.parameters import Array
+from lrnbound.parameters import Array, Number, choice, exact, switch
 
 _SUCCESS = re.compile(
     r"(is_)?(correct|pass|passed|success|resolved)|acc(_norm|uracy)?|exact_match|em|f1|score|reward"
@@ -34,6 +34,22 @@ class Scoring(NamedTuple):
     clip: bool = False
     threshold: Exact | None = None
     fill_missing: Exact | None = None
+
+    @staticmethod
+    def of(
+        labels: Reading,
+        metric: str | None,
+        clip: bool,
+        threshold: Number | None,
+        fill_missing: Number | None,
+    ) -> "Scoring":
+        return Scoring(
+            labels,
+            None if metric is None else choice("metric", metric),
+            switch("clip", clip),
+            exact("threshold", threshold),
+            exact("fill_missing", fill_missing),
+        )
 
     @property
     def is_numeric(self) -> bool:

@@ -10,9 +10,9 @@ from lrnbound.errors import InputError, quoted
 from lrnbound.evidence import UNIT, Paired, Range
 from lrnbound.measure.cleaning import spelled_alike
 from lrnbound.measure.examples import Columns, Examples, Scoring, check_fill, examples_of
-from lrnbound.measure.groups import as_groups, as_ids, groups
-from lrnbound.measure.inputs import as_label_columns, as_labels, check_aligned
-from lrnbound.measure.models import Model
+from lrnbound.measure.groups import as_ids
+from lrnbound.measure.inputs import as_labels, check_aligned
+from lrnbound.measure.models import Model, each_group, grouping_columns
 from lrnbound.measure.values import Values
 from lrnbound.numerics.reals import Exact
 from lrnbound.parameters import Array
@@ -47,23 +47,16 @@ def paired_models(
         raise InputError("`baseline_id` needs `baseline_truth`, the truth in the baseline's order.")
 
     def work() -> list[Model]:
-        clusters = [] if cluster is None else [as_ids(as_labels(cluster, "cluster"))]
-        grouping = [] if by is None else as_groups(as_label_columns(by, "by"), scoring.labels.exact)
+        beside = grouping_columns(cluster, by, scoring)
         check_aligned(**columns.given(), id=id, cluster=cluster, by=by)
-        pairs = _paired(columns, id, baseline, scoring, span, [*clusters, *grouping], anytime)
-        clusters, grouping = pairs.beside[: len(clusters)], pairs.beside[len(clusters) :]
-        low, high = span or UNIT
-        parts, found = list(groups(grouping, len(pairs.values[0].array))), []
-        for name, every in zip(pairs.names, pairs.values, strict=True):
-            for group, rows in parts:
-                values = every.rows(rows)
-                if clusters:
-                    values = values.means(clusters[0].codes[rows])
-                tally, variance = values.tally(Range(low - high, high - low))
-                better, worse = (
-                    int(np.count_nonzero(sign * values.array > values.slack)) for sign in (-1, 1)
-                )
-                found.append(Model(name, group, Paired(tally, better, worse), variance))
+        pairs = _paired(columns, id, baseline, scoring, span, beside, anytime)
+        (low, high), found = span or UNIT, []
+        for name, group, values in each_group(pairs, clustered=cluster is not None):
+            tally, variance = values.tally(Range(low - high, high - low))
+            better, worse = (
+                int(np.count_nonzero(sign * values.array > values.slack)) for sign in (-1, 1)
+            )
+            found.append(Model(name, group, Paired(tally, better, worse), variance))
         return found
 
     return remembered_for(columns.given().values(), ("paired", scoring, span), work)
