@@ -112,6 +112,8 @@ RULES: dict[str, Rule] = {
     "draws_delta": Rule("lie between 1e-300 and 1", lambda x: LEAST_CHANCE <= x < 1),
     "kept": _whole(0, MOST_SAMPLES, "1e15"),
 }
+OF_LOSSES, OF_SCORES = ("errors", "error_rate", "loss"), ("correct", "accuracy", "score")
+OBSERVATIONS = (*OF_LOSSES, *OF_SCORES)
 CHOICES = {
     "solve": (
         "m",

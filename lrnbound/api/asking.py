@@ -13,6 +13,9 @@ from lrnbound.numerics.reals import Magnitude
 from lrnbound.numerics.rounding import shown
 from lrnbound.parameters import (
     MOST_SAMPLES,
+    OBSERVATIONS,
+    OF_LOSSES,
+    OF_SCORES,
     SIGNED,
     Number,
     choice,
@@ -31,8 +34,6 @@ from lrnbound.solve.unknowns import Goal
 from lrnbound.statement import DEFAULT_DELTA, AnyTheorem, Statement, Union
 
 Methods = str | Sequence[str]  # names; or "best", or "all"
-_OF_LOSSES, _OF_SCORES = ("errors", "error_rate", "loss"), ("correct", "accuracy", "score")
-OBSERVATIONS = (*_OF_LOSSES, *_OF_SCORES)
 TARGETS = ("epsilon", "risk", "at_least")
 UNIONS = ("size", "prior", "bits")
 # Keywords of which one at most may be given.
@@ -97,7 +98,7 @@ class Asking(Record):
     def _check(self) -> None:
         for name in ("two_sided", "excess", "capacity"):
             switch(name, getattr(self, name))
-        losses = [*self.among((*_OF_LOSSES, "risk")), *self.loss_words]
+        losses = [*self.among((*OF_LOSSES, "risk")), *self.loss_words]
         if self.solving == "errors":
             losses.append("solve=errors")
         if losses and self.scores:
@@ -130,7 +131,7 @@ class Asking(Record):
     def scores(self) -> list[str]:
         """The keywords that make the statement one about a score."""
         solving = ["solve=correct"] if self.solving == "correct" else []
-        return [*self.among((*_OF_SCORES, "at_least")), *solving, *self.score_words]
+        return [*self.among((*OF_SCORES, "at_least")), *solving, *self.score_words]
 
     @cached_property
     def span(self) -> Range | None:
@@ -158,7 +159,7 @@ class Asking(Record):
             return Rate(m=m, range=self.span, rate=exact("error_rate", self.error_rate))
         if self.loss is not None:
             return Mean(m=m, range=self.span, mean=exact("loss", self.loss))
-        if self.among(_OF_SCORES):
+        if self.among(OF_SCORES):
             return self._score_evidence(m)
         if self.solving in ("errors", "correct"):
             return Count(m=m, range=self.span, errors=0)
@@ -175,7 +176,7 @@ class Asking(Record):
                 )
             return Mean(m, span.mirror(score), self.span)
         if span != UNIT:
-            name = self.among(_OF_SCORES)[0]
+            name = self.among(OF_SCORES)[0]
             raise InputError(
                 f"`{name}` is for right or wrong. With `range`, give the mean as `score`."
             )

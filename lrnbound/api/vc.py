@@ -1,14 +1,6 @@
 """`vc` and `growth`: bounds for a class of classifiers."""
 
-from lrnbound.api.asking import (
-    OBSERVATIONS,
-    Asking,
-    Methods,
-    check_rivals,
-    given,
-    need_data,
-    refuse,
-)
+from lrnbound.api.asking import Asking, Methods, check_rivals, given, need_data, refuse
 from lrnbound.api.classes import chosen_class
 from lrnbound.api.public import Questions, public
 from lrnbound.bounds.growth import Growth
@@ -18,7 +10,7 @@ from lrnbound.classes.base import HypothesisClass
 from lrnbound.classes.binary import BinaryClass, Cdf
 from lrnbound.classes.stated import Entropy
 from lrnbound.errors import InputError
-from lrnbound.parameters import Array, Number, choice, exact, switch, whole
+from lrnbound.parameters import OBSERVATIONS, Array, Number, choice, exact, switch, whole
 from lrnbound.questions.base import Question
 
 

@@ -1,24 +1,21 @@
 """One run of `lrnbound report`: CSVs in, a table and perhaps a plot out."""
 
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from lrnbound import report
 from lrnbound.cli.console import Console
-from lrnbound.cli.options import flag
 from lrnbound.cli.own_files import read_own
-from lrnbound.cli.paths import files_to_write
+from lrnbound.cli.paths import opened_outputs
 from lrnbound.cli.pivoting import widened
 from lrnbound.cli.plotting import title_and_size
 from lrnbound.cli.request import Values, pivots_on_method
 from lrnbound.columns import BOOLEAN, WORDS
 from lrnbound.errors import InputError, quoted
 from lrnbound.output.assumptions import Phrases
-from lrnbound.output.files import AtomicFile
-from lrnbound.output.formats import FOR_PEOPLE, choose_format, render
+from lrnbound.output.formats import FOR_PEOPLE, choose_format, write
 from lrnbound.output.joined import joined, states_a_bound
 from lrnbound.output.layout import Column, Layout
 from lrnbound.questions.base import Answer
@@ -31,23 +28,25 @@ _REMARKS = ("best", "selected", "vacuous")
 
 
 def run_report(arguments: Sequence[str], values: Values) -> None:
-    title_and_size(values)  # refuses them without --plot
+    title, size = title_and_size(values)
     paths = _named(arguments)
     form = choose_format(values.get("format"), "quiet" in values, values.get("output"))
     if "x" in values and "plot" not in values:
         raise InputError("--x is the horizontal axis, so it needs --plot FILE.")
     methods = values.get("method", "all" if pivots_on_method(values) else None)
     with report.to(Console(strict=False)), ExitStack() as stack:
-        files = {
-            option: stack.enter_context(AtomicFile(values[option], flag(option)))
-            for option in files_to_write(values, form, paths.values())
-        }
+        files = opened_outputs(values, form, stack, paths.values())
         sources = {name: read_own(path, values) for name, path in paths.items()}
         is_bare = form == "value" and "columns" not in values
         one_answer = is_bare or "pivot" in values or "plot" in values
         layout, rows = joined(sources, methods, values.get("y"), one_answer)
         if "plot" in files:
-            _draw(layout, rows, values, files["plot"])
+            from lrnbound.output.chart import picture
+            from lrnbound.output.joined_plot import joined_chart
+            from lrnbound.output.plot import canvas_for
+
+            canvas = canvas_for(files["plot"].path, title, size)
+            files["plot"].write(picture(joined_chart(layout, rows, values.get("x")), canvas))
         pages = iter([rows])
         for_people = form in FOR_PEOPLE
         if for_people:
@@ -58,9 +57,7 @@ def run_report(arguments: Sequence[str], values: Values) -> None:
             layout = _with_remarks(layout, rows)
         else:
             layout = layout.narrowed(values.get("columns"), "verbatim" in values)
-        file = files.get("output")
-        for text in render(form, layout, pages, to_file=file is not None):
-            (file.write if file else sys.stdout.write)(text)
+        write(form, layout, pages, files.get("output"))
         for file in files.values():
             file.commit()
 
@@ -101,12 +98,3 @@ def _with_remarks(layout: Layout, rows: list[Answer]) -> Layout:
     )
     columns = [c for c in layout.columns if c.name not in (*flags, "assumes")]
     return layout._replace(columns=(*columns, remarks))
-
-
-def _draw(layout: Layout, rows: list[Answer], values: Values, file: AtomicFile) -> None:
-    from lrnbound.output.chart import picture
-    from lrnbound.output.joined_plot import joined_chart
-    from lrnbound.output.plot import canvas_for
-
-    canvas = canvas_for(file.path, *title_and_size(values))
-    file.write(picture(joined_chart(layout, rows, values.get("x")), canvas))

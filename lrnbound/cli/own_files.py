@@ -1,6 +1,5 @@
 """Reads a table that lrnbound wrote, however it has been saved since."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,7 +12,7 @@ from lrnbound.files.formats import open_table
 from lrnbound.files.source import no_rows
 from lrnbound.files.table import Table
 from lrnbound.output.joined import DIRECTIONS, FLAGS, Cells
-from lrnbound.output.layout import PREFIX
+from lrnbound.output.layout import PREFIX, stem
 from lrnbound.output.machine import undefused
 from lrnbound.parameters import RULES
 
@@ -41,7 +40,7 @@ def read_own(path: str, values: Values) -> list[Cells]:
 def _names(header: Sequence[str]) -> list[str]:
     """Results get their own names. A column that --cases carried along with such a name gets
     `case_`, as it may hold an earlier run's result."""
-    words = [re.sub(f"^({PREFIX})+", "", key(text)) for text in header]
+    words = [stem(key(text)) for text in header]
     start = _start_of_results(words)
     names: list[str] = []
     for i, (text, word) in enumerate(zip(header, words, strict=True)):
@@ -62,9 +61,8 @@ def _start_of_results(words: list[str]) -> int:
     if "epsilon" not in words:
         return 0
     start = len(words) - 1 - words[::-1].index("epsilon")
-    if not ({*words[start:]} >= {"vacuous", "best"} and {*words[start:]} & {"bound", "lower"}):
-        return 0
-    return start
+    tail = {*words[start:]}
+    return start if tail >= {"vacuous", "best"} and tail & {"bound", "lower"} else 0
 
 
 def _text(table: Table, cell: str, line: int, column: int, name: str) -> str:

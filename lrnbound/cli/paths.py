@@ -4,17 +4,28 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from typing import Any, TextIO
 
 from lrnbound.cli.options import flag
 from lrnbound.errors import InputError, quoted
-from lrnbound.output.files import named_descriptor
+from lrnbound.output.files import AtomicFile, named_descriptor
 
 _WRITTEN = ("output", "plot", "save_weights")
 Identity = tuple[int, int] | str | None  # None for a device or a pipe, where nothing can be lost
 
 
-def files_to_write(values: Mapping[str, Any], form: str, read: Iterable[str] = ()) -> list[str]:
+def opened_outputs(
+    values: Mapping[str, Any], form: str, stack: ExitStack, read: Iterable[str] = ()
+) -> dict[str, AtomicFile]:
+    """By option. Open them first, so that a bad path stops a run before its work."""
+    return {
+        option: stack.enter_context(AtomicFile(values[option], flag(option)))
+        for option in _files_to_write(values, form, read)
+    }
+
+
+def _files_to_write(values: Mapping[str, Any], form: str, read: Iterable[str]) -> list[str]:
     """No input may be written over, except --cases by a CSV that holds all its columns."""
     owners: dict[Identity, str] = {}
     kept = form == "csv" and "columns" not in values and "pivot" not in values

@@ -49,7 +49,7 @@ def plotted(
     canvas = canvas_for(file.path, title, size)
     plot: Plot | Intervals | CasesPlot
     if "cases" in values:
-        gates = gates_of(values, first) if isinstance(first, Bounds) else ()
+        gates = gates_of(values, first)
         plot = CasesPlot(layout, stream.swept, stream.header, stream.supplied, gates)
     elif request.sweeps:
         plot = Plot(layout, {name: sweep.length for name, sweep in request.sweeps.items()})

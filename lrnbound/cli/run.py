@@ -8,7 +8,7 @@ from lrnbound import report
 from lrnbound.cli.console import Console, stdout_is_file
 from lrnbound.cli.gates import Verdict
 from lrnbound.cli.options import ANY_FILE, DATA, OPTIONS, flag
-from lrnbound.cli.paths import files_to_write
+from lrnbound.cli.paths import opened_outputs
 from lrnbound.cli.plotting import plotted
 from lrnbound.cli.request import Command, Request, Values, pivots_on_method, read_request
 from lrnbound.cli.selection import only_selected
@@ -16,7 +16,7 @@ from lrnbound.cli.stream import Stream, swept_stream
 from lrnbound.errors import InputError, quoted
 from lrnbound.evidence import Rate
 from lrnbound.output.files import AtomicFile
-from lrnbound.output.formats import Pages, choose_format, paged, render
+from lrnbound.output.formats import Pages, choose_format, paged, write
 from lrnbound.output.layout import Layout, make_layout
 from lrnbound.questions.base import Question
 from lrnbound.questions.bounds import Bounds
@@ -35,11 +35,7 @@ def run(command: Command, typed: Values) -> Status:
     form = choose_format(values.get("format"), "quiet" in values, values.get("output"))
     console = Console("strict" in values)
     with report.to(console), ExitStack() as stack:
-        # Opened first, so that a path that cannot be written stops the run before its work.
-        files = {
-            option: stack.enter_context(AtomicFile(values[option], flag(option)))
-            for option in files_to_write(values, form)
-        }
+        files = opened_outputs(values, form, stack)
         stream = _stream(request, form, files.get("save_weights"), stack)
         layout = make_layout(stream.first, stream.varying, stream.header, stream.supplied)
         is_brief = "method" not in {*values, *stream.supplied}
@@ -136,8 +132,7 @@ def _write(
     with ExitStack() as stack:
         if total != 1 and (file or stdout_is_file()):
             pages = _counted(pages, stack.enter_context(report.task("Working out the rows", total)))
-        for text in render(form, layout, pages, to_file=file is not None):
-            (file.write if file else sys.stdout.write)(text)
+        write(form, layout, pages, file)
 
 
 def _counted(pages: Pages, advance: report.Advance) -> Pages:

@@ -8,9 +8,8 @@ from lrnbound.errors import InputError
 from lrnbound.output.chart import Canvas
 from lrnbound.output.intervals import MOST_ROWS, Intervals, can_draw
 from lrnbound.output.layout import Layout
-from lrnbound.output.plot import Plot
-from lrnbound.output.wording import OBSERVATIONS
-from lrnbound.parameters import RULES
+from lrnbound.output.plot import Plot, telling_apart
+from lrnbound.parameters import OBSERVATIONS, RULES
 from lrnbound.questions.base import Answer
 from lrnbound.questions.bounds import Bounds
 from lrnbound.solve.trial import Target
@@ -48,9 +47,10 @@ class CasesPlot:
         if self._swept or 0 not in self._carried.values():
             return None
         names = [row.tag[-2][0] for row in self._rows if row.first]
-        are_names = len(set(names)) == len(names) <= MOST_ROWS
-        if all(map(_is_number, names)):  # releases 1.0 and 1.1 are names; a row number is none
-            are_names &= not all(map(str.isdecimal, names))
+        # Releases 1.0 and 1.1 are names; a row number is none.
+        are_names = len(set(names)) == len(names) <= MOST_ROWS and not all(
+            map(str.isdecimal, names)
+        )
         asked = (row.question for row in self._rows)
         are_bounds = all(isinstance(each, Bounds) and can_draw(each) for each in asked)
         if not (are_names and are_bounds and isinstance(question, Bounds)):
@@ -79,7 +79,8 @@ class CasesPlot:
             name: [printable(row.tag[-2][i]) for row in cases] for name, i in self._carried.items()
         }
         labels = {**{name: v for name, v in carried.items() if name not in texts}, **texts}
-        apart = _telling_apart(places, labels)
+        order = sorted(labels, key=lambda n: (n in OBSERVATIONS, len(set(labels[n]))))
+        apart = telling_apart(places, {name: labels[name] for name in order})
         plot = Plot(self._layout, {x: counts[x]}, self._options, fixed)
         case = -1
         for row in self._rows:
@@ -89,27 +90,7 @@ class CasesPlot:
         return plot
 
 
-def _telling_apart(places: Sequence[Any], columns: Mapping[str, Sequence[str]]) -> list[str]:
-    """A few columns that split the cases into lines, so that no line has two at one place."""
-    keys: list[Any] = list(places)
-    chosen = []
-    for name in sorted(columns, key=lambda n: (n in OBSERVATIONS, len(set(columns[n])))):
-        finer = list(zip(keys, columns[name], strict=True))
-        if len(set(finer)) > len(set(keys)):
-            keys = finer
-            chosen.append(name)
-    return chosen
-
-
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "x".join(map(input_text, value)) if type(value) is tuple else input_text(value)
-
-
-def _is_number(text: str) -> bool:
-    try:
-        float(text)
-    except ValueError:
-        return False
-    return True

@@ -9,6 +9,7 @@ from itertools import islice
 
 from lrnbound.errors import InputError, listed, quoted
 from lrnbound.output import machine
+from lrnbound.output.files import AtomicFile
 from lrnbound.output.layout import Layout
 from lrnbound.questions.base import Answer
 
@@ -55,17 +56,18 @@ def paged(rows: Iterator[Answer]) -> Pages:
         yield page
 
 
-def render(form: str, layout: Layout, pages: Pages, to_file: bool) -> Iterator[str]:
-    """The output, in pieces as the rows arrive."""
+def write(form: str, layout: Layout, pages: Pages, file: AtomicFile | None) -> None:
+    """To the file or else to stdout, in pieces as the rows arrive."""
     renderer: Callable[[Layout, Pages], Iterator[str]]
     if form == "table":
         from lrnbound.output.table import table
 
-        renderer = partial(table, terminal=not to_file and sys.stdout.isatty())
+        renderer = partial(table, terminal=file is None and sys.stdout.isatty())
     elif form in ("markdown", "latex"):
         from lrnbound.output import documents
 
         renderer = getattr(documents, form)
     else:
         renderer = getattr(machine, form)
-    return renderer(layout, pages)
+    for text in renderer(layout, pages):
+        (file.write if file else sys.stdout.write)(text)

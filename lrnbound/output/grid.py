@@ -1,11 +1,10 @@
 """Rows that are only rearranged, dressed as a question's answers so that any format takes them."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection
 
 from lrnbound.columns import USER_TEXT, WORDS
 from lrnbound.output.layout import Column
-from lrnbound.questions.base import Answer, Question
+from lrnbound.questions.base import Question
 
 
 class Rearranged(Question):
@@ -19,12 +18,8 @@ class Rearranged(Question):
         return self.subject
 
 
-def grid_row(question: Question, values: Mapping[Any, Any]) -> Answer:
-    return Answer(question, values)
-
-
 def reading(like: Column, key: object) -> Column:
-    """A column that rounds as `like` does, and holds what grid rows have under `key`."""
+    """A column that rounds as `like` does, and holds what a row's tag has under `key`."""
     return like._replace(get=lambda row: row.tag.get(key, _blank(like)), constant=False)
 
 

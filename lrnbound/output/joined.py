@@ -8,13 +8,13 @@ from lrnbound import report
 from lrnbound.columns import BOOLEAN, USER_TEXT, input_text, printable
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS, UP
-from lrnbound.output.grid import Rearranged, grid_row, reading
+from lrnbound.output.grid import Rearranged, reading
 from lrnbound.output.layout import ESTIMATES, Column, Layout
 from lrnbound.parameters import RULES
 from lrnbound.questions.base import Answer
 
 Cells = dict[str, str]
-NUMERAL = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?([eE][-+]?[0-9]{1,18})?")
+_NUMERAL = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?([eE][-+]?[0-9]{1,18})?")
 # Any other column may have been given or solved for, and so keeps all of its digits.
 DIRECTIONS = {
     **dict.fromkeys(("epsilon", "bound", "upper", "growth", "log_growth", "log_size"), UP),
@@ -60,7 +60,7 @@ def joined(
     columns = [_column(name, lines, name == answer) for name in names]
     question = Rearranged()
     rows = [
-        grid_row(question, {c.name: _value(c, line) for c in columns if line.get(c.name)})
+        Answer(question, {c.name: _value(c, line) for c in columns if line.get(c.name)})
         for line in lines
     ]
     return Layout(question, tuple(columns), columns[names.index(answer)], None), rows
@@ -116,7 +116,7 @@ def _solved(rows: list[Cells]) -> str | None:
 def _column(name: str, lines: list[Cells], is_answer: bool) -> Column:
     texts = {text for line in lines if (text := line.get(name))}
     like: Column = Column(name, str)
-    is_numeric = name != "source" and all(map(NUMERAL.fullmatch, texts))
+    is_numeric = name != "source" and all(map(_NUMERAL.fullmatch, texts))
     is_input = not is_answer and name not in ("method", "assumes", "textbook")
     # A necessary size is for the epsilon that was given, and would be false for a larger one.
     is_given = name == "epsilon" and any(map(_is_necessary, lines))
@@ -144,7 +144,7 @@ def _value(column: Column, line: Cells) -> object:
 
 
 def _number(text: str, name: str, source: str) -> int | Decimal:
-    if not NUMERAL.fullmatch(text := text.strip().lower()):
+    if not _NUMERAL.fullmatch(text := text.strip().lower()):
         raise InputError(
             f"{quoted(source)} has {quoted(text)} under {quoted(name)}, which is not a number. "
             "Give the CSV as lrnbound wrote it."

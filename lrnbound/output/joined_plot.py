@@ -11,7 +11,7 @@ from lrnbound.output.chart import MOST_LINES, Chart, Line
 from lrnbound.output.joined import column_named, numbers
 from lrnbound.output.layout import ESTIMATES, Column, Layout
 from lrnbound.output.pivot import WITH_TARGET
-from lrnbound.output.plot import AXES
+from lrnbound.output.plot import AXES, telling_apart
 from lrnbound.parameters import RULES
 from lrnbound.questions.base import Answer
 
@@ -77,15 +77,11 @@ def _guess(layout: Layout, cells: dict[str, list[str]]) -> Column:
 
 
 def _telling(own: list[int], cells: dict[str, list[str]], x: str, names: list[str]) -> list[str]:
-    def distinct(chosen: list[str]) -> int:
-        return len({tuple(cells[name][i] for name in (x, *chosen)) for i in own})
-
+    columns = {name: [cells[name][i] for i in own] for name in names}
     # No line runs from one model or group to another.
-    chosen = [n for n in names if n in ("model", "group") and len({cells[n][i] for i in own}) > 1]
-    for name in names:
-        if distinct([*chosen, name]) > distinct(chosen):
-            chosen.append(name)
-    return chosen
+    always = [n for n in names if n in ("model", "group") and len({*columns[n]}) > 1]
+    places = [tuple(cells[name][i] for name in (x, *always)) for i in own]
+    return [*always, *telling_apart(places, columns)]
 
 
 def _vacuous_from_one(layout: Layout, rows: list[Answer]) -> bool:

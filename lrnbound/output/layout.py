@@ -60,14 +60,21 @@ class Layout(NamedTuple):
 
     def for_people(self) -> list[Column]:
         """The columns of a table to be read, with a swept target ahead of the results."""
-        columns = [*self.columns, *([] if self.chosen else self.question.asides())]
-        if self.question.origin.names and not self.chosen:  # measured for each, and wide
+        columns = [*self.columns, *self.question.asides()]
+        if self.question.origin.names:  # measured for each, and wide
             columns = [c for c in columns if c.constant or c.name != "sample_variance"]
-        if self.target and not self.target.constant and not self.chosen:
+        if self.target and not self.target.constant:
             columns.insert(
                 next(i for i, c in enumerate(columns) if not c.is_input) + 1, self.target
             )
         return columns
+
+
+def stem(name: str) -> str:
+    """A column's key, without what lrnbound adds to a name that is taken."""
+    while name.startswith(PREFIX):
+        name = name.removeprefix(PREFIX)
+    return name
 
 
 def make_layout(

@@ -1,7 +1,7 @@
 """`--pivot`: a column for each value of one input, holding the answer."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import starmap
 from typing import Any
 
@@ -9,9 +9,10 @@ from lrnbound.columns import USER_TEXT
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import HUMAN_DIGITS, MACHINE_DIGITS
 from lrnbound.output.assumptions import Assumptions, Phrases
-from lrnbound.output.grid import Rearranged, grid_row, reading
+from lrnbound.output.grid import Rearranged, reading
 from lrnbound.output.layout import ESTIMATES, Column, Layout
-from lrnbound.output.wording import OBSERVATIONS, fixed_count, guarantee, solved_for
+from lrnbound.output.wording import fixed_count, guarantee, solved_for
+from lrnbound.parameters import OBSERVATIONS
 from lrnbound.questions.base import Answer
 
 MOST_ROWS, _MOST_COLUMNS = 200_000, 200
@@ -66,27 +67,32 @@ def pivoted(
             f"{_MOST_COLUMNS}. Pivot on an input with fewer values."
         )
     inputs = [c for c in (*layout.columns, *extra, layout.target) if c and c.is_input]
+    texts = {column: column.cells(rows, MACHINE_DIGITS) for column in inputs}
+    fixed = [column for column in inputs if len({*texts[column]}) == 1]
     keys: list[Column] = []
     tied: list[Column] = []  # each value of the pivot has its own, so they go in the notes
     for column in inputs:
-        if column.get in (across.get, layout.answer.get):
-            continue
-        (tied if _follows(column, heads, rows) else keys).append(column)
+        if column.get not in (across.get, layout.answer.get):
+            follows = column not in fixed and _is_function(texts[column], heads)
+            (tied if follows else keys).append(column)
+    key_texts = [texts[key] for key in keys]
+    settings: Sequence[object] = [tuple(own[i] for own in key_texts) for i in range(len(rows))]
     estimate = _estimate(layout, across, inputs)
-    if estimate and any(estimate.cells(rows, MACHINE_DIGITS)):
-        lines_of = _texts(keys, rows) if keys else [()] * len(rows)
-        is_needed = len({*zip(heads, lines_of, strict=True)}) < len(rows)
-        is_key = is_needed or _is_function(estimate, lines_of, rows)
-        (keys if is_key else tied).append(estimate)
-    lines = _lines(layout, rows, across, keys, flags)
+    if estimate and any(observed := estimate.cells(rows, MACHINE_DIGITS)):
+        is_needed = len({*zip(heads, settings, strict=True)}) < len(rows)
+        if is_needed or _is_function(observed, settings):
+            keys.append(estimate)
+            settings = list(zip(settings, observed, strict=True))
+        else:
+            tied.append(estimate)
+    lines = _lines(layout, zip(rows, heads, settings, strict=True), across, keys, flags)
     columns = [reading(column, index) for index, column in enumerate(keys)]
     answers = [
         reading(layout.answer, head)._replace(name=head or f"no {across.name}")
         for head in dict.fromkeys(heads)
     ]
     pointers = [reading(Column(flag.name, flag.get, USER_TEXT), flag.get) for flag in flags]
-    fixed = [c.name for c in inputs if len({*c.cells(rows, MACHINE_DIGITS)}) == 1]
-    question = Rearranged(subject=layout.question.title_given(fixed))
+    question = Rearranged(subject=layout.question.title_given([c.name for c in fixed]))
     wide = layout._replace(
         question=question,
         columns=(*columns, *answers, *pointers),
@@ -95,7 +101,7 @@ def pivoted(
         pivoted=True,
         notes=(*_notes(layout, rows, across, tied), *layout.notes),
     )
-    return wide, [grid_row(question, line) for line in lines]
+    return wide, [Answer(question, line) for line in lines]
 
 
 def headed(wide: Layout, narrow: Layout, across: Column) -> Layout:
@@ -119,13 +125,9 @@ def _heading(layout: Layout, across: Column, head: str) -> str:
     return f"{label} = {head}" if across.numeric else head
 
 
-def _is_function(column: Column, labels: Sequence[object], rows: list[Answer]) -> bool:
+def _is_function(cells: Sequence[str], labels: Sequence[object]) -> bool:
     """Whether rows with the same label have the same cell."""
-    return len({*zip(labels, column.cells(rows, MACHINE_DIGITS), strict=True)}) == len({*labels})
-
-
-def _follows(column: Column, heads: list[str], rows: list[Answer]) -> bool:
-    return len({*column.cells(rows, MACHINE_DIGITS)}) > 1 and _is_function(column, heads, rows)
+    return len({*zip(labels, cells, strict=True)}) == len({*labels})
 
 
 def _estimate(layout: Layout, across: Column, inputs: list[Column]) -> Column | None:
@@ -139,17 +141,20 @@ def _estimate(layout: Layout, across: Column, inputs: list[Column]) -> Column | 
     return None
 
 
-def _texts(columns: list[Column], rows: list[Answer]) -> list[tuple[str, ...]]:
-    return list(zip(*(column.cells(rows, MACHINE_DIGITS) for column in columns), strict=True))
-
-
 def _lines(
-    layout: Layout, rows: list[Answer], across: Column, keys: list[Column], flags: Sequence[Column]
+    layout: Layout,
+    placed: Iterable[tuple[Answer, str, object]],
+    across: Column,
+    keys: list[Column],
+    flags: Sequence[Column],
 ) -> list[dict[Any, Any]]:
-    """Each has its inputs under their positions, and its answers under their headings."""
-    lines: dict[tuple[str, ...], dict[Any, Any]] = {}
-    for row, (head, *setting) in zip(rows, _texts([across, *keys], rows), strict=True):
-        line = lines.setdefault(tuple(setting), {i: key.get(row) for i, key in enumerate(keys)})
+    """From rows with their heading and setting. A line has its inputs under their positions, and
+    its answers under their headings."""
+    lines: dict[object, dict[Any, Any]] = {}
+    for row, head, setting in placed:
+        if setting not in lines:
+            lines[setting] = {i: key.get(row) for i, key in enumerate(keys)}
+        line = lines[setting]
         answer = layout.answer.get(row)
         if line.setdefault(head, answer) != answer:
             raise InputError(

@@ -15,7 +15,8 @@ from lrnbound.numerics.rounding import HUMAN_DIGITS
 from lrnbound.output.brief import Leaders
 from lrnbound.output.chart import KINDS, MOST_LINES, Canvas, Chart, Line, picture
 from lrnbound.output.layout import ESTIMATES, Layout
-from lrnbound.output.wording import OBSERVATIONS, capital, fixed_count, guarantee, solved_for
+from lrnbound.output.wording import capital, fixed_count, guarantee, solved_for
+from lrnbound.parameters import OBSERVATIONS
 from lrnbound.questions.base import Answer
 from lrnbound.questions.bounds import Bounds
 from lrnbound.questions.capacity import Capacity
@@ -42,6 +43,17 @@ def canvas_for(path: str, title: str | None, size: tuple[float, float] | None) -
             "lrnbound run: pip install '.[plot]' (or: pipx inject lrnbound matplotlib)."
         )
     return Canvas(kind, title, size)
+
+
+def telling_apart(places: Sequence[object], columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """Those columns, in turn, that help to split points into lines with one point at each place."""
+    chosen = []
+    for name, cells in columns.items():
+        finer = list(zip(places, cells, strict=True))
+        if len(set(finer)) > len(set(places)):
+            places = finer
+            chosen.append(name)
+    return chosen
 
 
 class Plot:

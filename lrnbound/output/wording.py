@@ -7,11 +7,10 @@ from lrnbound.columns import WORDS, input_text
 from lrnbound.evidence import Correct, Count
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS
 from lrnbound.output.layout import ESTIMATES, Column, Layout
+from lrnbound.parameters import OBSERVATIONS
 from lrnbound.questions.base import Answer, Question
 from lrnbound.questions.bounds import Bounds
 from lrnbound.questions.capacity import Capacity
-
-OBSERVATIONS = ("errors", "error_rate", "loss", "correct", "accuracy", "score")
 
 
 def capital(text: str) -> str:

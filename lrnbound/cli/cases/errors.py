@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 
 from lrnbound import report
-from lrnbound.api.asking import OBSERVATIONS
 from lrnbound.bounds.families import family
 from lrnbound.bounds.finite import Predictors
 from lrnbound.bounds.svm import LargeMargin
@@ -16,14 +15,8 @@ from lrnbound.cli.request import Request
 from lrnbound.errors import InputError, quoted
 from lrnbound.files.columns import find_columns
 from lrnbound.files.table import Record, Table
-from lrnbound.output.layout import PREFIX
-
-
-def stem(name: str) -> str:
-    """A column's key, without what lrnbound adds to a name that is taken."""
-    while name.startswith(PREFIX):
-        name = name.removeprefix(PREFIX)
-    return name
+from lrnbound.output.layout import stem
+from lrnbound.parameters import OBSERVATIONS
 
 
 def carries_over(cls: type[HypothesisClass], given: set[str], row: Mapping[str, str]) -> bool:

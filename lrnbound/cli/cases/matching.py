@@ -1,18 +1,20 @@
 """Which columns of a --cases file supply which options."""
 
 from lrnbound import report
-from lrnbound.api.asking import OBSERVATIONS, RIVALS, TARGETS
+from lrnbound.api.asking import RIVALS, TARGETS
 from lrnbound.bounds.svm import LargeMargin
 from lrnbound.cells import key
 from lrnbound.claims import EVERY_MARGIN
 from lrnbound.classes.base import HypothesisClass
 from lrnbound.cli.asker import class_kind
-from lrnbound.cli.cases.errors import carries_over, stem
+from lrnbound.cli.cases.errors import carries_over
 from lrnbound.cli.options import CLASS, OPTIONS, flag
 from lrnbound.cli.request import Request, may_be_column
 from lrnbound.errors import InputError, listed, quoted
 from lrnbound.files.columns import find_column, find_columns
 from lrnbound.files.table import Table
+from lrnbound.output.layout import stem
+from lrnbound.parameters import OBSERVATIONS
 
 
 def suppliable_options(request: Request) -> dict[str, str]:
