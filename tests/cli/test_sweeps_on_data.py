@@ -18,10 +18,9 @@ from tests.harness import ROOT, rows
         ),
     ],
 )
-def test_a_sweep_on_data_has_the_rows_of_its_settings(tmp_path, monkeypatch, asked, values):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "docs" / "examples" / "points.csv", tmp_path)
+def test_a_sweep_on_data_has_the_rows_of_its_settings(folder, asked, values):
+    shutil.copy(ROOT / "docs" / "examples" / "points.csv", folder)
     lines = (f"{i % 2},{i * 37 % 100 / 100},{i * 61 % 100 / 100}\n" for i in range(200))
-    (tmp_path / "scores.csv").write_text("y,p,q\n" + "".join(lines))
+    (folder / "scores.csv").write_text("y,p,q\n" + "".join(lines))
     alone = [line for value in values for line in rows(f"{asked} {value}")]
     assert rows(f"{asked} {','.join(values)}") == alone

@@ -151,14 +151,18 @@ SHAPES = {
 }
 
 
+def merged_and_whole(bound, shape, copies, monkeypatch):
+    values, counts = np.unique(SHAPES[shape](np.random.default_rng(1), 12_000), return_counts=True)
+    case = centred(values, counts * copies, 1.0)
+    merged = bound(*case)
+    monkeypatch.setattr(many_values, "_MERGE_ABOVE", math.inf)
+    return merged, bound(*case)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("copies", [1, 10**10])
 def test_merging_only_raises_the_bound_and_hardly(shape, copies, monkeypatch):
-    values, counts = np.unique(SHAPES[shape](np.random.default_rng(1), 12_000), return_counts=True)
-    case = centred(values, counts * copies, 1.0)
-    merged = Gaffke(*case)
-    monkeypatch.setattr(many_values, "_MERGE_ABOVE", math.inf)
-    whole = Gaffke(*case)
+    merged, whole = merged_and_whole(Gaffke, shape, copies, monkeypatch)
     for log_delta in (-3.0, -138.0, -5000.0 * copies):
         gap = merged.upper_gap(log_delta)
         assert whole.upper_log_tail(gap) <= log_delta * (1 - 1e-13)

@@ -13,7 +13,7 @@ from lrnbound.numerics import many_values, sampling
 from lrnbound.numerics.mixture import Mixture
 from lrnbound.numerics.ratios import upper_mixture_gap
 from tests import oracle
-from tests.numerics.test_gaffke import SHAPES, centred, small_sample
+from tests.numerics.test_gaffke import SHAPES, centred, merged_and_whole, small_sample
 
 
 @pytest.fixture(params=["lists", "arrays"])
@@ -102,11 +102,7 @@ def test_a_known_paired_comparison():
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("copies", [1, 10**10])
 def test_merging_only_raises_the_bound_and_hardly(shape, copies, monkeypatch):
-    values, counts = np.unique(SHAPES[shape](np.random.default_rng(1), 12_000), return_counts=True)
-    case = centred(values, counts * copies, 1.0)
-    merged = Mixture(*case)
-    monkeypatch.setattr(many_values, "_MERGE_ABOVE", math.inf)
-    whole = Mixture(*case)
+    merged, whole = merged_and_whole(Mixture, shape, copies, monkeypatch)
     for log_delta in (-3.0, -138.0, -5000.0 * copies):
         gap = merged.upper_gap(log_delta)
         assert whole.lower_log_wealth(gap) >= -log_delta * (1 - 1e-13)

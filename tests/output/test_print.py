@@ -15,9 +15,8 @@ GRID = "m,vc_dim,errors\n1000,5,20\n100,5,3\n100,20,1\n1000,20,8\n500,20,4\n"
 
 
 @pytest.fixture
-def drawn(tmp_path, monkeypatch):
+def drawn(folder, monkeypatch):
     """From a command line to the figure that it saves."""
-    monkeypatch.chdir(tmp_path)
     saved, save = [], Figure.savefig
     monkeypatch.setattr(Figure, "savefig", lambda f, *a, **k: (saved.append(f), save(f, *a, **k)))
 
