@@ -1,36 +1,46 @@
 PYTHON ?= python3
-BIN = .venv/bin
+VENV ?= .venv
+# Leave this empty to install the newest versions that pyproject.toml allows.
+PINS ?= constraints.txt
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet $(addprefix --constraint ,$(PINS))
 
-.PHONY: demo test lint bench docs clean
+.PHONY: demo test lint bench docs pins clean
 
-demo: .venv/.installed
+demo: $(VENV)/.installed
 	$(BIN)/lrnbound hoeffding -m 200 --errors 13 --format table
 
-test: .venv/.installed-dev
+test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/.installed-dev
+lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/.installed-dev
+bench: $(VENV)/.installed-dev
 	$(BIN)/python tests/benchmarks/ratios.py
 
 # The reference page, the completions, and the output shown in the manual.
-docs: .venv/.installed-dev
+docs: $(VENV)/.installed-dev
 	$(BIN)/python -m docs.generate
 
+# Pins the newest versions, for every supported Python and platform at once.
+pins: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+	    --upgrade --no-annotate --custom-compile-command 'make pins' --output-file constraints.txt
+
 clean:
-	rm -rf .venv build dist docs/examples/out
+	rm -rf $(VENV) build dist docs/examples/out
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e .
+$(VENV)/.installed: pyproject.toml $(PINS) | $(BIN)/python
+	$(INSTALL) -e .
 	touch $@
 
-.venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e '.[dev]'
-	touch $@ .venv/.installed
+$(VENV)/.installed-dev: pyproject.toml $(PINS) | $(BIN)/python
+	$(INSTALL) -e '.[dev]'
+	touch $@ $(VENV)/.installed

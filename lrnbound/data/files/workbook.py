@@ -84,7 +84,8 @@ def _chosen(name: str, book: CalamineWorkbook, named: str | None) -> CalamineShe
             choices = listed(map(quoted, titles))
             raise InputError(f"--rows: {name} has no sheet {quoted(named)}. It has {choices}.")
         titles = matches
-    filled = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.start is not None]
+    sheets = (book.get_sheet_by_name(title, load_merged_cells=True) for title in titles)
+    filled = [sheet for sheet in sheets if sheet.start is not None]
     if not filled:
         raise no_rows(name)
     if len(filled) > 1:
