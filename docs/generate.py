@@ -8,6 +8,7 @@ import pty
 import re
 import subprocess
 import sys
+import termios
 from contextlib import suppress
 from pathlib import Path
 
@@ -80,7 +81,9 @@ def on_a_terminal(command: str) -> str:
     """What the command shows in docs/examples, at 80 columns and without colour."""
     ours, theirs = pty.openpty()
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "TERM": "dumb", "COLUMNS": "80", "LINES": "25"}
+    termios.tcsetwinsize(theirs, (25, 80))
+    environment = os.environ | {"PATH": path, "TERM": "dumb"}
+    environment.pop("COLUMNS", None)
     shown = b""
     with subprocess.Popen(
         ["bash", "-c", command],

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 import subprocess
 import sys
@@ -72,9 +73,8 @@ def number(arguments, stdin=b""):
 def refusal(arguments, stdin=b""):
     """The one message that bad input gets."""
     result = run(arguments, stdin)
-    errors = [
-        line for line in result.err.splitlines() if not line.startswith(("Note: ", "Warning: "))
-    ]
+    messages = re.split(r"\n(?!  If )", result.err.rstrip("\n"))
+    errors = [text for text in messages if not text.startswith(("Note: ", "Warning: "))]
     assert (result.status, result.out, len(errors)) == (2, "", 1), result
     assert errors[0].startswith("Error: ")
     return errors[0]

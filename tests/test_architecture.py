@@ -96,7 +96,7 @@ def best(problem, seen, methods, **more):
 def test_the_core_alone_picks_a_true_bound():
     counted = best(hoeffding.OnePredictor(), Count(200, 13), hoeffding.METHODS)
     graded = best(hoeffding.OnePredictor(), Mean(200, 5, Range(0, 100)), hoeffding.METHODS)
-    assert (counted["method"], round(counted["bound"], 4)) == ("binomial", 0.1014)
+    assert (counted["method"], round(float(counted["bound"]), 4)) == ("binomial", 0.1014)
     assert (graded["method"], round(float(graded["bound"]), 2)) == ("bentkus", 9.28)
 
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from lrnbound.ask.solve.unknowns import Goal, Solved
 
 BATCH = 2048  # samples from which importing SciPy pays for itself
-Batched = Mapping[Method[Any], Iterator[Distances | None]]
+Batched = Mapping[Method[Any], Iterator[Distances | None]] | None  # None unless the run is long
 
 
 class Bounds(Question, Generic[P]):
@@ -217,7 +217,7 @@ class Bounds(Question, Generic[P]):
         return [*columns, *FLAGS, ASSUMES._replace(constant=steady)]
 
     def rows(self, setting: Setting = (), with_capacity: bool = False) -> Iterator[Answer]:
-        yield from self._rows([self.seen], [setting], {}, with_capacity)
+        yield from self._rows([self.seen], [setting], None, with_capacity)
 
     def resampled(
         self, sizes: Sequence[int], counts: Sequence[int] | None, settings: Sequence[Setting]
@@ -251,8 +251,9 @@ class Bounds(Question, Generic[P]):
     ) -> Iterator[Answer]:
         methods = self.methods
         if len(methods) == 1 and not (self._doubtful or self.goal or with_capacity):
-            known = batched.get(methods[0], repeat(None))  # and there is nothing to choose
-            return map(self._stating(methods[0], self.situation), samples, settings, known)
+            known = (batched or {}).get(methods[0], repeat(None))  # and there is nothing to choose
+            stating = self._stating(methods[0], self.situation, batched is not None)
+            return map(stating, samples, settings, known)
         return self._rivals(samples, settings, batched, with_capacity)
 
     def _rivals(
@@ -262,9 +263,9 @@ class Bounds(Question, Generic[P]):
         batched: Batched,
         with_capacity: bool,
     ) -> Iterator[Answer]:
-        stating = {method: self._stating(method, self.situation) for method in self.methods}
+        stating = {m: self._stating(m, self.situation, batched is not None) for m in self.methods}
         for seen, setting in zip(samples, settings, strict=True):
-            distances = {method: next(stream) for method, stream in batched.items()}
+            distances = {method: next(stream) for method, stream in (batched or {}).items()}
             situation = Situation(self.problem, seen, self.statement)
             live = [m for m in self.methods if m not in self._doubtful or not m.unmet(situation)]
             if self.goal:
@@ -347,7 +348,7 @@ class Bounds(Question, Generic[P]):
         return basis, self._input_cells() | words
 
     def _stating(
-        self, method: Method[P], situation: Situation[P]
+        self, method: Method[P], situation: Situation[P], is_long: bool = False
     ) -> Callable[[Evidence, Setting, Distances | None], Answer]:
         """The function from a sample, a setting and perhaps its distances, to the method's row."""
         (problem, _, statement), (basis, shared) = situation, self._shared(method)
@@ -356,8 +357,8 @@ class Bounds(Question, Generic[P]):
         (low, high), mirror = self.seen.span, self.seen.span.mirror
         top, is_score = high - (high - low) * 1e-12, self.quantity.higher_is_better
         names = (self.quantity.estimate, *self.quantity.limits)
-        # Floats will do unless the sum would cancel, or must stay under a target to the digit.
-        in_floats = low >= 0 and not is_score and (self.goal is None or self.goal.target.on_gap)
+        # A sum in floats is quicker, but may cancel, and its padding can raise the last digit.
+        in_floats = is_long and low >= 0 and not is_score
         lacks = method.lacks
         has_counts, is_paired = bool(_counts(self.seen)), isinstance(self.seen, Paired)
 
@@ -433,7 +434,7 @@ class Run(NamedTuple):
 
 def answer_runs(runs: Sequence[Run], with_capacity: bool) -> Iterator[Answer]:
     """Where there are many samples, a method that can works out all of their gaps at once."""
-    first, batched = runs[0].question, {}
+    first, batched = runs[0].question, None
     shape = (first.methods, first.statement.form)
     alike = all((run.question.methods, run.question.statement.form) == shape for run in runs)
     if alike and sum(len(run.samples) for run in runs) >= BATCH and not first.statement.is_excess:

@@ -47,4 +47,5 @@ def sample_of(asked: Keywords, cls: HypothesisClass, binary_only: bool = False) 
 
 
 def origin_of(sample: "ClassSample") -> Origin:
-    return Origin(assumed=sample.numbers.assumed, samples=(sample.provenance,))
+    numbers = sample.numbers
+    return Origin(assumed=numbers.assumed, samples=(sample.provenance,), label=numbers.label)

@@ -7,9 +7,10 @@ from lrnbound import notices
 from lrnbound.ask.bounds import Bounds
 from lrnbound.ask.keywords import Keywords
 from lrnbound.ask.questions import NOTHING_ASKED, Capacity, Origin, Question
-from lrnbound.errors import InputError
+from lrnbound.errors import InputError, Way
 from lrnbound.numerics.rounding import shown
 from lrnbound.theory.evidence import Evidence
+from lrnbound.theory.measured import LabelColumn
 from lrnbound.theory.method import Method, Situation
 from lrnbound.theory.parameters import OBSERVATIONS, TARGETS, UNIONS
 from lrnbound.theory.problem import ClassProblem, P
@@ -57,7 +58,24 @@ def pose(
         origin=origin,
     )
     _check_delta(asked)
+    _check_classes(origin.label, problem.most_labels)
     return question
+
+
+def _check_classes(label: LabelColumn | None, most: int | None) -> None:
+    """With more classes, a class of classifiers has more ways to fit a sample by chance."""
+    if label and most and label.values > most:
+        raise InputError(
+            f"the label has {label.values:,} values, and this bound is for two classes.",
+            Way(
+                "the model tells them all apart", do="test it on held-out examples, with hoeffding"
+            ),
+            Way(
+                "it sets one class against the rest",
+                add={"ignore": label.name},
+                drop={"label": None} if label.is_named else {},
+            ),
+        )
 
 
 def _implied_capacity(asked: Keywords, situation: Situation[P]) -> Question:

@@ -18,7 +18,7 @@ from lrnbound.ask.rows import (
 from lrnbound.errors import InputError
 from lrnbound.record import Record
 from lrnbound.theory.evidence import Evidence
-from lrnbound.theory.measured import Provenance, Weights
+from lrnbound.theory.measured import LabelColumn, Provenance, Weights
 from lrnbound.theory.parameters import Input
 from lrnbound.theory.problem import Figure, Figures, P
 from lrnbound.theory.statement import Chance, Statement
@@ -40,6 +40,7 @@ class Origin(NamedTuple):
     group: str | None = None
     assumed: tuple[str, ...] = ()
     samples: tuple[Provenance, ...] = ()  # of the data, and of a baseline's
+    label: LabelColumn | None = None
 
     @property
     def names(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Calls the library with a command line's values, once for each setting."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, product
 from math import prod
 
@@ -12,13 +12,15 @@ from lrnbound.cli.commands import BOUNDING
 from lrnbound.cli.gates import check_gates
 from lrnbound.cli.numbers import settings
 from lrnbound.cli.options import GATES, OPTIONS
-from lrnbound.cli.request import Request, pivots_on_method
-from lrnbound.errors import InputError, limit, listed, quoted, suggestion
+from lrnbound.cli.request import Request, pivots_on_method, refuse_percentages
+from lrnbound.errors import InputError, Way, limit, listed, quoted, suggestion
 from lrnbound.theory.classes.base import HypothesisClass
+from lrnbound.theory.evidence import Sorted
 from lrnbound.theory.method import implied_class
-from lrnbound.theory.parameters import CLASS, DATA
+from lrnbound.theory.parameters import CLASS, DATA, OBSERVATIONS
 
 MOST_SELECTED = 10**5  # settings, as every row is held until the last is known
+_OBSERVED = (*OBSERVATIONS, "better", "worse", "better_rate", "worse_rate")
 
 
 def class_kind(request: Request, given: Collection[str]) -> type[HypothesisClass]:
@@ -50,7 +52,10 @@ class Asker:
     ) -> None:
         """`fixed` holds keywords that no option gives as they are, such as a file's columns.
         --select needs the number of `cases`, if there is a file of them."""
-        self._sharing = _count_settings(request, cases) if "select" in request.values else None
+        self._sharing = None
+        if "select" in request.values:
+            self._sharing = _count_settings(request, cases)
+            _check_pairing(request, varying, cases)
         self._request, self._kind, self._varying = request, kind, varying
         self._fixed, self._with_capacity = fixed, with_capacity
         self._keywords = [name for name in request.command.keywords if name != "cls"]
@@ -75,6 +80,8 @@ class Asker:
         if self._sharing is not None:
             questions = [question.one_of(self._sharing) for question in questions]
         check_gates(self._request, values, questions[0])
+        if self._request.percentages:
+            _check_scale(self._request.percentages, questions)
         return questions
 
     def rows(self, question: Question, setting: Setting) -> Iterator[Answer]:
@@ -152,6 +159,14 @@ class Asker:
         )
 
 
+def _check_scale(percentages: Mapping[str, str], questions: Sequence[Question]) -> None:
+    """A quantile needs no range, so only its values show that they are no shares."""
+    for question in questions:
+        seen = question.seen if isinstance(question, Bounds) else None
+        if isinstance(seen, Sorted) and (seen.values[0] < 0 or seen.values[-1] > 1):
+            refuse_percentages(percentages, "the values do not all lie from 0 to 1")
+
+
 def option_columns(varying: Sequence[str]) -> dict[str, Column]:
     """A column for each numeric option among those that a setting starts with."""
     return {n: Column(n, i, is_input=True) for i, n in enumerate(varying) if OPTIONS[n].rule}
@@ -186,6 +201,24 @@ def _count_settings(request: Request, cases: int | None) -> int:
         raise InputError(f"--select takes at most {limit(MOST_SELECTED)} settings. Use fewer.")
     # A range with a factor may have fewer values than its length, as they are rounded.
     return (cases or 1) * prod(sum(1 for _ in sweep) for sweep in request.sweeps.values())
+
+
+def _check_pairing(request: Request, varying: Sequence[str], cases: int | None) -> None:
+    """Refuses to select where an observed error would meet settings that are not its own."""
+    observed, swept = [name for name in varying if name in _OBSERVED], request.sweeps.keys()
+    if swept.isdisjoint(observed):  # then any come from a column
+        is_crossed = cases != 1 and any(OPTIONS[name].group == CLASS for name in swept)
+    else:
+        is_crossed = cases is not None or len(swept) > 1
+    if observed and is_crossed:
+        raise InputError(
+            f"a sweep makes every combination, so --select would pair `{observed[0]}` with "
+            "settings that it was not observed at.",
+            Way(
+                "each setting has its own",
+                do="give them all as `cases`, a row for each setting, and sweep nothing",
+            ),
+        )
 
 
 def in_blocks(stream: Iterator[Setting]) -> Iterator[list[Setting]]:

@@ -96,7 +96,7 @@ _BOUNDING = (
         What size passes nine times in ten?
             hoeffding --accuracy 97% --at-least 95% --power 90% -q
         Gate a release
-            hoeffding -m 2000 --correct 1969 --fail-below 97.5% --strict -q
+            hoeffding -m 2000 --correct 1969 --fail-below 97.5% -q
         """,
         everyday="m errors correct epsilon risk at_least delta solve power size "
         "two_sided data truth pred metric score_column fail_above fail_below format quiet",
@@ -205,7 +205,7 @@ _BOUNDING = (
         Are 29 fixes against 5 new mistakes a real gain?
             compare -m 600 --better 29 --worse 5
         Gate on a small loss
-            compare -m 600 --better 12 --worse 8 --fail-below -1% --strict -q
+            compare -m 600 --better 12 --worse 8 --fail-below -1% -q
         The p-value
             compare -m 50 --better 9 --worse 2 --at-least 0 --solve delta -q
         How many examples to show a gain?

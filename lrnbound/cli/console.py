@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from lrnbound.cli.options import as_flags
 from lrnbound.errors import InputError
 from lrnbound.notices import Advance, Listener
-from lrnbound.output.files import ON_SIGNAL
+from lrnbound.output.files import ON_SIGNAL, terminal_width
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -25,21 +25,20 @@ class Console(Listener):
         self._bars: Progress | None = None
 
     def say(self, text: str) -> None:
-        text = as_flags(text)
+        """Prints a message. Its later lines, the ways out of a doubt, are set in."""
+        first, *ways = as_flags(text).split("\n")
+        lines = [first, *(f"  {way}" for way in ways)]
         if sys.stderr.isatty():
-            from shutil import get_terminal_size
-            from textwrap import fill
-
-            width = max(20, get_terminal_size().columns)
-            text = fill(text, width, break_on_hyphens=False, break_long_words=False)
-        print(text, file=sys.stderr)
+            lines = [_wrapped(line, max(20, terminal_width(sys.stderr))) for line in lines]
+        print("\n".join(lines), file=sys.stderr)
 
     def note(self, text: str) -> None:
         self._say_once(f"Note: {text}", text)
 
     def warn(self, text: str, topic: str) -> None:
         if self._strict:
-            raise InputError(f"{text} (--strict makes this warning an error.)")
+            cause, end, ways = text.partition("\n")
+            raise InputError(f"{cause} (--strict makes this warning an error.){end}{ways}")
         self._say_once(f"Warning: {text}", topic)
 
     def _say_once(self, text: str, topic: str) -> None:
@@ -86,6 +85,15 @@ class Console(Listener):
                 bars.stop()
             ON_SIGNAL.discard(erase)
             self._bars = None
+
+
+def _wrapped(line: str, width: int) -> str:
+    from textwrap import fill
+
+    indent = "    " if line.startswith(" ") else ""
+    return fill(
+        line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+    )
 
 
 def stdout_is_file() -> bool:

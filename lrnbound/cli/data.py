@@ -1,11 +1,12 @@
 """`--data`: the columns of a file, as the keywords of a function. These need NumPy."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from lrnbound.ask.keywords import Given
 from lrnbound.cli.options import flag
 from lrnbound.errors import InputError, quoted
+from lrnbound.theory.parameters import OF_LOSSES
 
 if TYPE_CHECKING:
     from lrnbound.data.files.formats import Choice
@@ -20,9 +21,7 @@ def results(values: Given) -> Given:
         raise InputError(
             "--id joins two files, so it needs --truth-data. For rows of one example use --cluster."
         )
-    keywords = _keywords(
-        _read(values, _choice(values), _wanted(values)).checked("fill_missing" in values)
-    )
+    keywords = _checked(_read(values, _choice(values), _wanted(values)), values)
     if "fail_below" in values and "truth" in values and "metric" not in values:
         keywords["metric"] = "accuracy"
     return keywords
@@ -46,11 +45,7 @@ def two_models(values: Given) -> Given:
                 "--baseline-data, or "
                 "its rows as --baseline-where."
             )
-        return _keywords(
-            _read(values, choice, [*wanted, baseline, *ids], selecting).checked(
-                "fill_missing" in values
-            )
-        )
+        return _checked(_read(values, choice, [*wanted, baseline, *ids], selecting), values)
     if not ids:
         raise InputError("rows from two places are paired by --id COL, never by their order.")
     path = values.get("baseline_data", values["data"])
@@ -68,18 +63,28 @@ def two_models(values: Given) -> Given:
     truth = [want for want in wanted if want.option == "--truth"]
     ours = _read(values, choice, [*wanted, *ids], selecting)
     theirs = _read(values, other, [*truth, baseline, *ids], selecting)
-    keywords = _keywords(ours.checked("fill_missing" in values))
-    # A column that both sides have has been checked, and with the clusters and groups.
-    seen = {key(column.name or "") for column in ours.suspects}
-    seen |= {key(name) for each in wanted for name in each.text.split(",")}
-    own_suspects = [c for c in theirs.suspects if key(c.name or "") not in seen]
-    found = theirs._replace(suspects=own_suspects).checked("fill_missing" in values)
+    keywords = _checked(ours, values)
+    # A column that both sides have has been judged for repeats, with the clusters and groups.
+    seen = {column.name or "" for column in ours.unused}
+    grouped = {key(name) for each in wanted for name in each.text.split(",")}
+    rows = theirs.rows(["baseline_where"], "fill_missing" in values)
+    rows = rows._replace(unused=[c for c in rows.unused if key(c.name or "") not in grouped])
+    # The groups are the candidate's, and each id lies in one of them.
+    theirs.check(rows._replace(by=rows.units) if "by" in values else rows, seen)
     names = {"--baseline": "baseline", "--id": "baseline_id", "--truth": "baseline_truth"}
-    return keywords | {names[option]: columns for option, columns in found.items()}
+    return keywords | {names[option]: columns for option, columns in theirs.columns.items()}
 
 
-def _keywords(found: Mapping[str, object]) -> dict[str, object]:
-    return {_KEYWORDS.get(option, option[2:]): columns for option, columns in found.items()}
+def _checked(found: "ResultColumns", values: Given) -> dict[str, object]:
+    """The columns by their keywords, if their rows are one model's test examples."""
+    from lrnbound.theory.metrics import takes_clusters
+
+    offers = [] if "anytime" in values else ["by"]
+    is_plain = values.keys().isdisjoint(("anytime", "power"))
+    if is_plain and takes_clusters(values.get("metric"), "quantile" in values):
+        offers.append("cluster")
+    found.check(found.rows(offers, "fill_missing" in values))
+    return {_KEYWORDS.get(option, option[2:]): own for option, own in found.columns.items()}
 
 
 def _wanted(values: Given) -> list["Named"]:
@@ -137,10 +142,12 @@ def functions(values: Given) -> Given:
     if "cls" not in values:
         raise InputError("--data needs a CLASS to measure.")
     is_finite = values["cls"].strip().lower() == "finite"
-    read = read_predictions if is_finite and "predictions" in values else read_features
     # For another class, --exact-labels can only be about --where.
     spent = {"exact_labels": False} if "where" in values and not is_finite else {}
-    return {"data": read(_choice(values)), **spent}
+    if is_finite and "predictions" in values:
+        return {"data": read_predictions(_choice(values)), **spent}
+    has_error = not is_finite and not values.keys().isdisjoint(OF_LOSSES)
+    return {"data": read_features(_choice(values), has_error), **spent}
 
 
 def training(values: Given) -> Given:

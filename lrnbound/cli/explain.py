@@ -8,7 +8,7 @@ from lrnbound.cli.commands import BOUNDING
 from lrnbound.cli.glossary import COLUMNS, TERMS, Term
 from lrnbound.cli.help import hanging, text_width
 from lrnbound.cli.options import OPTIONS, as_flags, flags
-from lrnbound.errors import InputError, listed, quoted, suggestion
+from lrnbound.errors import InputError, guess, listed, quoted
 from lrnbound.theory.bounds import necessary
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.classes.stated import LOSS_VECTORS, LossVectors
@@ -69,8 +69,8 @@ def explanation(name: str | None) -> str:
         found = [*own, *(entry for entry in found if entry not in own)]
     lines = [*(line for entry in found for line in _page(entry, width)), *lines]
     if not lines:
-        advice = suggestion(wanted, (*topics(), *_aliases()))
-        advice = advice if advice.startswith("Did") else "'lrnbound explain' lists them."
+        advice = guess(name, topics()) or guess(wanted, topics()) or guess(wanted, _aliases())
+        advice = advice or "'lrnbound explain' lists them."
         raise InputError(f"there is no method, class, term or column {quoted(name)}. {advice}")
     if found or any(_SYMBOL.search(term.meaning) for term in _named(wanted)):
         lines.append(hanging("Notation", NOTATION, 12, width))

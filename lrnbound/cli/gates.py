@@ -8,7 +8,7 @@ from lrnbound.ask.rows import Answer, Answers, Column, Limit, input_text, printa
 from lrnbound.cli.console import Console
 from lrnbound.cli.options import GATES, flag
 from lrnbound.cli.request import Request
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 from lrnbound.numerics.reals import lower, upper
 from lrnbound.numerics.rounding import DOWN, UP, shown
 
@@ -26,9 +26,9 @@ def check_gates(request: Request, values: Given, question: Question) -> None:
         for name, sweep in request.sweeps.items():
             if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?", text := sweep.text.strip()):
                 raise InputError(
-                    f"{flag(name)} {text} may be one number or a list. Write "
-                    f"{text.replace(',', '')} for the number, or '{text.replace(',', ', ')}' for "
-                    "the list."
+                    f"{flag(name)} {text} may be one number or a list.",
+                    Way("it is one number", {name: text.replace(",", "")}, {name: text}),
+                    Way("it is a list", {name: text.replace(",", ", ")}, {name: text}),
                 )
 
 

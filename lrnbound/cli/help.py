@@ -1,12 +1,12 @@
 """`--help` and `--help-all`. Typer's own puts no examples first, and takes twice as many lines."""
 
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from textwrap import fill
 
 from lrnbound.cli.commands import BOUNDING, COMMANDS, Command
 from lrnbound.cli.options import flags
+from lrnbound.output.files import terminal_width
 
 _INDENT = 25
 _NUMBERS = "Numbers read 1e3, 10k, 5%, 1/30 or 2^20, and sweep as a,b,c or 1..10 or 1e2..1e6:x10."
@@ -19,7 +19,7 @@ EXAMPLES = {
 
 
 def text_width() -> int:
-    return min(100, max(40, shutil.get_terminal_size().columns)) if sys.stdout.isatty() else 80
+    return min(100, max(40, terminal_width(sys.stdout))) if sys.stdout.isatty() else 80
 
 
 def hanging(label: str, text: str, indent: int, width: int) -> str:

@@ -42,19 +42,24 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     status = execute(sys.argv[1:])
     if status == CLOSED_PIPE and hasattr(signal, "SIGPIPE"):  # end as other filters do
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGPIPE)
+        _stop(signal.SIGPIPE, None)
     gc.freeze()  # or the collector walks every module on the way out, which start-up times show
     sys.exit(status)
 
 
 def _stop(number: int, _frame: object) -> NoReturn:
-    """Ends the process at once. An exception could be lost: Python ignores those that are raised
-    in a callback or a finaliser, and every import runs some."""
+    """Tidies up and dies of the signal, which is what makes a shell leave its loop.
+
+    An exception could be lost: Python ignores those that are raised in a callback or a finaliser,
+    and every import runs some.
+    """
     for undo in [*ON_SIGNAL]:
         with suppress(OSError):
             undo()
-    os._exit(128 + number)
+    if os.name == "posix":
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    os._exit(128 + number)  # as process 1 of a container, which such a signal does not kill
 
 
 def execute(arguments: Sequence[str]) -> int:

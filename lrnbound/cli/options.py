@@ -1,5 +1,6 @@
 """The command line's own options, about files and output, beside the library's parameters."""
 
+import shlex
 from itertools import takewhile
 
 from lrnbound.errors import spell_parameters
@@ -144,6 +145,8 @@ def flag(name: str) -> str:
 
 def as_flags(text: str) -> str:
     """A message of the library's, in the command line's terms."""
-    return spell_parameters(
-        text, lambda name, value: flag(name) if value is None else f"{flag(name)} {value}"
-    )
+
+    def spell(name: str, value: str | None) -> str:
+        return flag(name) if value is None else f"{flag(name)} {shlex.quote(value)}"
+
+    return spell_parameters(text, spell)

@@ -39,11 +39,11 @@ def write(answers: Answers, form: str, values: Mapping[str, Any], file: AtomicFi
 def _files_to_write(values: Mapping[str, Any], read: Iterable[str]) -> list[str]:
     owners: dict[Identity, str] = {}
     for path in read:
-        owners[_of_stream(sys.stdin) if path == "-" else _of_path(path)] = "a source"
+        owners |= dict.fromkeys(_read_from(path), "a source")
     for name in ("data", "weights", "truth_data", "baseline_data", "cases"):
         if name in values:
-            path = values[name]
-            owners.setdefault(_of_stream(sys.stdin) if path == "-" else _of_path(path), flag(name))
+            for identity in _read_from(values[name]):
+                owners.setdefault(identity, flag(name))
     if values.get("output", "-") == "-":
         owners.setdefault(_of_stream(sys.stdout), "stdout")
     written = [name for name in _WRITTEN if values.get(name, "-") != "-"]
@@ -59,6 +59,16 @@ def _files_to_write(values: Mapping[str, Any], read: Iterable[str]) -> list[str]
             )
         owners[identity] = owner if appended else flag(name)
     return written
+
+
+def _read_from(path: str) -> list[Identity]:
+    if path == "-":
+        return [_of_stream(sys.stdin)]
+    if not os.path.isdir(path):
+        return [_of_path(path)]
+    from lrnbound.data.files.containers import folder_files
+
+    return list(map(_of_path, folder_files(path)))
 
 
 def _of_path(path: str) -> Identity:

@@ -9,7 +9,7 @@ from lrnbound.ask.keywords import Given
 from lrnbound.cli.commands import Command
 from lrnbound.cli.numbers import MOST_SETTINGS, Sweep, read_value
 from lrnbound.cli.options import CONDITION, GATES, OPTIONS, flag
-from lrnbound.errors import InputError, limit, listed, quoted
+from lrnbound.errors import InputError, Way, limit, listed, quoted
 from lrnbound.numerics.reals import Exact
 from lrnbound.theory.parameters import (
     CLASS,
@@ -92,10 +92,16 @@ def read_request(command: Command, cls: str | None, typed: Given) -> Request:
 
 def check_percentages(texts: Mapping[str, str], span: Sequence[Exact] | None) -> None:
     """On a scale other than 0:1, 70% may be 0.7, or 70, or seven tenths of the way up."""
-    for name, text in texts.items() if span is not None and tuple(span) != (0, 1) else ():
+    if span is not None and tuple(span) != (0, 1):
+        refuse_percentages(texts, "--range is not 0:1")
+
+
+def refuse_percentages(texts: Mapping[str, str], reason: str) -> None:
+    """Refuses the first of these options, whose values are percentages."""
+    for name, text in texts.items():
         raise InputError(
-            f"{flag(name)} {quoted(text)} is a percentage, but --range is not 0:1. Write it "
-            "without the %, in the units of the range."
+            f"{flag(name)} {quoted(text)} is a percentage, but {reason}.",
+            Way("it is on the scale of the results", do="write it in their units, without the %"),
         )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from lrnbound.cli.commands import BOUNDING, COMMANDS
 from lrnbound.cli.options import OPTIONS, flags
-from lrnbound.errors import listed, quoted, suggestion
+from lrnbound.errors import guess, listed, quoted
 
 _WHY_ABSENT = {
     **dict.fromkeys(("loss", "range"), ": its bounds are for the 0-1 loss alone"),
@@ -38,6 +38,5 @@ def usage_message(error: Any, command: str) -> str:
         return f"{command} has no {typed}{why}. It belongs to {listed(homes)}."
     if owner is not None and command not in COMMANDS:
         return f"{typed} goes after a command, as in 'lrnbound {homes[0]} {typed} ...'."
-    near = getattr(error, "possibilities", None)
-    advice = _MEANT.get(typed) or (suggestion(typed, near) if near else pointer)
+    advice = _MEANT.get(typed) or guess(typed, error.possibilities or ()) or pointer
     return f"there is no option {quoted(typed)}. {advice}"

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lrnbound.data.cells import is_missing
 from lrnbound.errors import InputError, limit, quoted
 from lrnbound.record import Record
-from lrnbound.theory.measured import Provenance
+from lrnbound.theory.measured import LabelColumn, Provenance
 from lrnbound.theory.parameters import MOST_NUMBERS
 
 Floats = NDArray[np.float64]
@@ -19,7 +20,16 @@ T = TypeVar("T")
 _MOST_REMEMBERED = 9
 
 
+class Filter(NamedTuple):
+    """The conditions of `--where` on one column, and what they left of it."""
+
+    selects: bool  # they name the values to keep, and each of those occurs
+    barred: tuple[str, ...]  # the values that they leave out by name
+    is_single: bool  # one value is left
+
+
 class Data(Record):
+    filters: Mapping[str, Filter] = {}  # on its file's rows, by the name of the column
     provenance: Provenance | None = None  # of the rows of a file
     assumed: tuple[str, ...] = ()  # what the reader took the file to mean
     confirmed: bool = False  # the user gave it by position, so its name raises no doubt
@@ -53,6 +63,7 @@ class Numbers(Data):
     narrow: Mapping[int, np.dtype[Any]] = {}  # the columns that were stored in fewer than 64 bits
     is_width_read_off: bool = False  # the file has as many columns as its rows happen to use
     sides: tuple[str, str] | None = None  # of a model's weights: the labels above and below 0
+    label: LabelColumn | None = None  # of a file's features
 
 
 class Labels(Data):
@@ -66,6 +77,19 @@ class Labels(Data):
     spellings: Mapping[str, str] = {}  # of words that have been given one spelling, the data's
     has_nulls: bool = False  # the format has its own missing value, so NA may be a label
     elsewhere: Collection[str] = ()  # the cells of the rows that were left out
+    typed: str | None = None  # how an option names it, if it is a file's column
+    encoding_note: str = ""  # ends a message about a label that was not found
+
+    def part(self, rows: NDArray[Any]) -> "Labels":
+        return self.replace(codes=self.codes[rows])
+
+    def used(self) -> list[str]:
+        """The words that some row has."""
+        return [self.words[code] for code in np.flatnonzero(np.bincount(self.codes)).tolist()]
+
+    def filled(self) -> NDArray[np.bool_]:
+        """Whether each row has a value."""
+        return np.array([w.isdecimal() or not is_missing(w) for w in self.words])[self.codes]
 
     def quote(self, word: str) -> str:
         return quoted(self.spellings.get(word, word))

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 
 from lrnbound import notices
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -57,6 +57,13 @@ def is_number(cell: str) -> bool:
     """Either decimal mark will do. Infinity counts, so that it is refused and not read as text."""
     cell = tidy(cell)
     return bool(_NUMBER.fullmatch(cell) or _INFINITE.fullmatch(cell))
+
+
+def are_measurements(cells: Sequence[str]) -> bool:
+    """Whether most of the filled cells are numbers, and one has a fraction."""
+    if not any(not cell.isdigit() and is_number(cell) and "." in label(cell) for cell in cells):
+        return False
+    return sum(map(is_number, cells)) >= sum(map(is_word, cells))
 
 
 def is_numeric_cell(cell: str) -> bool:
@@ -115,8 +122,9 @@ def check_spellings(where: str, spellings: Iterable[str]) -> None:
         pair = f"{quoted(one)} and {quoted(other)}"
         if could_be_codes(one, other):
             raise InputError(
-                f"in {where}, {pair} may be one label or two. Add `exact_labels` if they are two, "
-                "or else spell them alike."
+                f"in {where}, {pair} may be one label or two.",
+                Way("they are two", add={"exact_labels": None}),
+                Way("they are one", do="spell them alike"),
             )
         if one != other and is_word(label(one)):
             notices.warn(
@@ -171,8 +179,9 @@ class ResultReader:
         if word.endswith("%") and is_number(number := word[:-1].strip()):
             if not self._ends_at_1:
                 raise InputError(
-                    f"{quoted(cell)} may mean {number} or a hundredth of that. Write it without "
-                    "the %, or leave out `range`."
+                    f"{quoted(cell)} may mean {number} or a hundredth of that.",
+                    Way("the results are shares, from 0 to 1", drop={"range": None}),
+                    Way("they are in the units of the range", do="write them without the %"),
                 )
             return float(Decimal(number.replace(",", ".")) / 100)
         if self._is_score and word in _VERDICTS:

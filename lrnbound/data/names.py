@@ -9,6 +9,9 @@ from lrnbound.data.cells import tidy
 
 _IDS = {"id", "uid", "uuid", "guid", "qid"}
 _CLASSES = {"class", "label", "category", "target", "truth", "gold", "pred", "prediction"}
+_PREDICTORS = {"fold", "kfold", "cv fold", "model", "checkpoint", "resample"}
+_NUMBERING = {"id", "idx", "index", "k", "name"}
+_NAME_PART = re.compile(r"\.(name|id)$", re.IGNORECASE)
 _TASKS = {"task", "subtask", "subject", "dataset", "subset", "benchmark", "suite", "split", "topic"}
 _SUCCESSES = {"correct", "pass", "passed", "success", "resolved", "acc", "accuracy", "em", "f1"}
 _SUCCESSES |= {"ok", "reward"}
@@ -38,12 +41,19 @@ def is_row_id(name: str) -> bool:
     return is_alone or last in ("id", "idx") or (words[0] == "unnamed" and last.isdigit())
 
 
-def is_fold(name: str) -> bool:
-    return [word for word in _words(name) if word not in ("id", "idx", "index", "k")] in (
-        ["fold"],
-        ["kfold"],
-        ["cv", "fold"],
-    )
+def is_predictor(name: str) -> bool:
+    """Whether each value would stand for a model of its own, as under `fold` or `model.name`."""
+    words = [word for word in _words(_NAME_PART.sub("", name)) if word not in _NUMBERING]
+    return " ".join(words) in _PREDICTORS
+
+
+def is_epoch(name: str) -> bool:
+    return _words(name) == ["epoch"]
+
+
+def is_class(name: str) -> bool:
+    """Whether its values would be classes, as under `label` or `class_name`."""
+    return is_label(name) or not _CLASSES.isdisjoint(_words(name))
 
 
 def is_task(name: str) -> bool:

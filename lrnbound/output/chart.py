@@ -151,7 +151,8 @@ def _intervals(chart: IntervalChart, canvas: Canvas) -> bytes:
         if chart.mark:
             handles[chart.mark[0]] = axes.axvline(chart.mark[1], color="C3", linestyle="--")
         axes.set_yticks(range(count), [each.label for each in chart.intervals], parse_math=False)
-        axes.set(ylim=(count - 0.4, -0.6), xlabel=chart.x_name)
+        axes.set_ylim(count - 0.4, -0.6)
+        axes.set_xlabel(chart.x_name, parse_math=False)
         axes.grid(axis="x", alpha=0.25)
         _add_legend(figure, handles)
 
@@ -239,9 +240,10 @@ def _draw(
             (handles["selected"],) = axes.plot(
                 *placed([line.selected])[0], "ko", fillstyle="none", markersize=13, clip_on=False
             )
-    axes.set(xscale=x_axis.scale, yscale=y_axis.scale, xlabel=x_axis.label)
+    axes.set(xscale=x_axis.scale, yscale=y_axis.scale)
+    axes.set_xlabel(x_axis.label, parse_math=False)
     if axes.get_subplotspec().is_first_col():
-        axes.set_ylabel(y_axis.label)
+        axes.set_ylabel(y_axis.label, parse_math=False)
     x_axis.set_ticks(axes.xaxis)
     y_axis.set_ticks(axes.yaxis)
     axes.grid(alpha=0.25)

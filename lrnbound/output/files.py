@@ -8,7 +8,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Self
+from typing import Self, TextIO
 
 from lrnbound.errors import InputError, quoted
 
@@ -22,6 +22,13 @@ class ClosedPipe(BaseException):
 
 def is_closed_pipe(error: OSError) -> bool:
     return error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL)
+
+
+def terminal_width(stream: TextIO) -> int:
+    """The number of columns of the terminal behind a stream, unless COLUMNS overrules it."""
+    with suppress(OSError, ValueError):
+        return int(os.environ.get("COLUMNS") or os.get_terminal_size(stream.fileno()).columns) or 80
+    return 80
 
 
 def guard_streams() -> None:

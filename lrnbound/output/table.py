@@ -1,7 +1,7 @@
 """The table for a terminal. Inputs that never change go in its heading, and no digit is cut."""
 
 import re
-import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -13,6 +13,7 @@ from rich.text import Text
 
 from lrnbound.ask.rows import SCREENFUL, Answer, Answers, Column, printable
 from lrnbound.numerics.rounding import HUMAN_DIGITS
+from lrnbound.output.files import terminal_width
 from lrnbound.output.people import (
     THE_REST,
     Assumptions,
@@ -29,8 +30,9 @@ _PADDING = 2
 
 
 def table(answers: Answers, terminal: bool) -> Iterator[str]:
-    width = max(20, shutil.get_terminal_size().columns) if terminal else 80
-    console = Console(width=width, force_terminal=terminal)
+    width = max(20, terminal_width(sys.stdout)) if terminal else 80
+    # Without a height, Rich takes a dumb terminal to be 80 wide, and cuts digits.
+    console = Console(width=width, height=SCREENFUL, force_terminal=terminal)
 
     def drawn(*parts: RenderableType) -> str:
         with console.capture() as capture:

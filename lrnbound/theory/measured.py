@@ -92,6 +92,14 @@ class Weights(NamedTuple):
         return numbers
 
 
+class LabelColumn(NamedTuple):
+    """The column of a file that holds the labels of its features."""
+
+    name: str  # as an option gives it
+    values: int
+    is_named: bool  # by an option, and not by the format
+
+
 def check_sample(measured: Patterns | Signs | Cover | Fit | None, m: int) -> None:
     if measured is not None and measured.m != m:
         raise InputError(f"`data` has {measured.m} examples, so it proves nothing at `m={m}`.")

@@ -10,7 +10,7 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, NamedTuple, overload
 
-from lrnbound.errors import InputError, limit, quoted, suggestion
+from lrnbound.errors import InputError, limit, listed, quoted, suggestion
 from lrnbound.numerics.reals import LN2, Exact, Magnitude, Value, ln, settled
 from lrnbound.numerics.rounding import Printable, shown
 
@@ -99,6 +99,8 @@ _BITS = Rule(f"lie from 0 to {limit(MOST_BITS)}", lambda x: x <= MOST_BITS and A
 _SEED = Rule("be a whole number from 0 to 2^64-1", lambda x: 0 <= x < 2**64, True)
 MEAN_METRICS = ("error", "accuracy", "absolute", "squared")  # each is a mean over all the rows
 _METRICS = (*MEAN_METRICS, "precision", "recall", "specificity", "fpr", "f1", "auc", "rmse")
+METRIC_SYNONYMS = {"sensitivity": "recall", "tpr": "recall", "tnr": "specificity"}
+METRIC_SYNONYMS |= {"ppv": "precision", "mae": "absolute", "mse": "squared"}
 _UNKNOWNS = "m delta size vc-dim dim norm errors correct margin power kl kept"
 
 QUESTION = "The question: leave out what you want to know"
@@ -318,6 +320,12 @@ def magnitude(name: str, given: Number | Magnitude) -> Magnitude:
 def choice(name: str, given: str, choices: Iterable[str] = ()) -> str:
     choices = tuple(choices or PARAMETERS[name].choices)
     word = str(given).strip().lower().replace("_", "-")
+    if name == "metric":  # where a wrong guess would certify another quantity
+        word = METRIC_SYNONYMS.get(word, word)
+        if word not in choices:
+            raise InputError(
+                f"`metric` cannot be {quoted(str(given))}. Choose {listed(choices, 'or')}."
+            )
     if word not in choices:
         raise InputError(f"`{name}` cannot be {quoted(str(given))}. {suggestion(word, choices)}")
     return word

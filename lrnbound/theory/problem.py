@@ -14,6 +14,7 @@ from lrnbound.theory.statement import (
     FIXED_FIRST,
     INDEPENDENT,
     RISK,
+    TWO_CLASSES,
     ZERO_ONE_LOSS,
     Assumption,
     Chance,
@@ -84,6 +85,11 @@ class Problem(Record):
     def scope(self) -> str:
         """Where the claim holds at once, if that is more than the one sample."""
         return ""
+
+    @property
+    def most_labels(self) -> int | None:
+        """The number of classes that its theorems allow for, if they limit that."""
+        return None
 
     def check(self, seen: Evidence, form: Form) -> None:
         """Refuses evidence, or a form of claim, about which the family's theorems are false."""
@@ -159,7 +165,8 @@ class ClassProblem(Problem):
         return [name for name in ("norm", "radius") if name in self.cls.defaulted()]
 
     def class_assumptions(self) -> list[Assumption]:
-        found: list[Assumption] = [f"{name} 1 by default" for name in self.guessed()]
+        found: list[Assumption] = [TWO_CLASSES] if self.most_labels == 2 else []
+        found += [f"{name} 1 by default" for name in self.guessed()]
         if "no_bias" in self.cls.given():
             found.append("no point on the boundary")
         return found

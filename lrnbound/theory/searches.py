@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
-from lrnbound.numerics.reals import LN2, WIDE, Exact, Magnitude, lower, wide
+from lrnbound.numerics.reals import LN2, WIDE, Exact, Magnitude, lower, settled, wide
 from lrnbound.numerics.rounding import DOWN, MACHINE_DIGITS, UP
 from lrnbound.theory.parameters import LEAST_SCALE, MOST_BITS, MOST_DIMENSIONS, MOST_SCALE
 
@@ -49,9 +49,11 @@ def most_dimension(build: Callable[[int], U]) -> Search[U]:
     return Search(int, build, 1, 4, 1, MOST_DIMENSIONS)
 
 
-def most_size(build: Callable[[Magnitude], U]) -> Search[U]:
+def most_size(build: Callable[[Magnitude], U], least: int = 1) -> Search[U]:
     decades = int(MOST_BITS * LN2 / math.log(10)) - MACHINE_DIGITS
-    return Search(_size, lambda i: build(_size(i)), 1, 64, 1, 10 * _FIRST + decades * _DECADE)
+    return Search(
+        _size, lambda i: build(_size(i)), least, 64, least, 10 * _FIRST + decades * _DECADE
+    )
 
 
 def least_delta(build: Callable[[Magnitude], U]) -> Search[U]:
@@ -85,12 +87,8 @@ def _fraction(place: int) -> Fraction:
     return Fraction(_decimal(place))
 
 
-def _magnitude(place: int) -> Magnitude:
-    return Magnitude.of(_fraction(place) if abs(place) < 400 * _DECADE else _decimal(place))
-
-
 def _delta(place: int) -> Magnitude:
-    log, value = _magnitude(place)
+    log, value = Magnitude.of(_fraction(place) if abs(place) < 400 * _DECADE else _decimal(place))
     return Magnitude(float(lower(log)), value)
 
 
@@ -98,5 +96,4 @@ def _size(place: int) -> Magnitude:
     """Every whole number up to twelve digits, and twelve-digit decimals from there."""
     if place <= 10 * _FIRST:
         return Magnitude.of(place)
-    size = _magnitude(place - 10 * _FIRST + MACHINE_DIGITS * _DECADE)
-    return size if size.exact is None else Magnitude(size.log, int(size.exact))
+    return Magnitude.of(settled(_decimal(place - 10 * _FIRST + MACHINE_DIGITS * _DECADE)))

@@ -18,6 +18,7 @@ INDEPENDENT = "i.i.d. examples"
 FIXED_FIRST = "the class and delta fixed before the data"
 PREDICTORS = "predictors chosen before the data"
 ZERO_ONE_LOSS = "0-1 loss"
+TWO_CLASSES = "two classes"
 EVERY_MARGIN = "every example has this margin"
 
 

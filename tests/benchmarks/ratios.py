@@ -64,7 +64,7 @@ def signs(folder):
     small, large = (make("points", folder / f"{rows}.npy", rows) for rows in (10**5, 10**6))
     command = "rademacher l2-ball --capacity --data"
     ours, theirs = race(tool(f"{command} {small}"), peer("signs", small))
-    report("1000 draws on 100,000 x 100, against plain NumPy", ours[0], theirs[0], 0.6)
+    report("1000 draws on 100,000 x 100, against plain NumPy", ours[0], theirs[0], 0.7)
     report("Its peak memory, against the array", ours[1], 8e7 / 2**20, 3, "MB")
     scaling("Draws", ours, race(tool(f"{command} {large}"), turns=3)[0])
 

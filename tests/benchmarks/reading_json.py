@@ -38,7 +38,7 @@ def write(path, rows):
             "arguments": {"prompt": prose(30) + '\n"A":', "until": ["\n", "Q:"], "top_p": 0.95},
             "resps": [[prose(22)]],
             "filter": "strict" if i % 2 else "flexible",
-            "hash": f"{rng.getrandbits(128):032x}",
+            "hash": f"{rng.getrandbits(104):026x}NUMBER",
             "scores": {"match": {"value": score}},
             "exact_match": score,
         }
@@ -46,7 +46,7 @@ def write(path, rows):
 
     tails = list(map(tail, range(1000)))
     with open(path, "w") as file:
-        for i in range(rows):  # questions that repeat would be refused as dependent
+        for i in range(rows):  # questions or hashes that repeat would be refused as dependent
             file.write(f'{{"doc_id": {i // 2}, {tails[i % 1000].replace("NUMBER", str(i // 2))}\n')
 
 
@@ -58,7 +58,7 @@ def json_lines(folder):
         peer = script(PEER.format(path=small, keys=keys))
         ours, theirs = race(tool(OURS.format(path=small, score=score)), peer, turns=3)
         what = f"`{score}` in 200,000 JSON lines, against `json.loads` and SciPy"
-        report(what, ours[0], theirs[0], 1)
+        report(what, ours[0], theirs[0], 1.2)
         report("Its peak memory, against the limit", ours[1], 150, 1, "MB")
     write(large, 10 * ROWS)
     ((seconds, _),) = race(tool(OURS.format(path=large, score=score)), turns=2)

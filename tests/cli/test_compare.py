@@ -8,7 +8,7 @@ NEW = [1] * 9 + [0] * 2 + [1] * 20 + [0] * 9
 OLD = [0] * 9 + [1] * 2 + [1] * 20 + [0] * 9
 COUNTS = "compare -m 40 --better 9 --worse 2 --method best"
 RUNS = "compare --data new.csv --baseline-data old.csv --score-column s --method best"
-WIDE = "compare --data wide.csv --method best"
+WIDE = "compare --data wide.csv --ignore c --method best"
 
 
 def write(path, header, lines):

@@ -1,7 +1,6 @@
 """What only a real process shows: imports, pipes, signals and terminals."""
 
 import os
-import pty
 import re
 import shlex
 import signal
@@ -75,7 +74,7 @@ def test_an_interrupted_run_leaves_the_old_file_and_nothing_else(number, folder)
         time.sleep(0.01)
     process.send_signal(number)
     assert process.communicate() == ("", "")
-    assert process.returncode == 128 + number
+    assert process.returncode == -number
     assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("out.csv", "old")]
 
 
@@ -93,7 +92,7 @@ main.execute = lambda arguments: Dying() and 0
 main.main()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
-    assert (done.returncode, done.stderr) == (128 + signal.SIGTERM, b"")
+    assert (done.returncode, done.stderr) == (-signal.SIGTERM, b"")
 
 
 @pytest.mark.parametrize("setting", ["TERMINAL_WIDTH=auto", "COLUMNS=0", "TERMINAL_WIDTH=0"])
@@ -169,37 +168,6 @@ def test_an_input_is_not_written_over_by_another_name(rest, folder):
     done = in_a_shell(f"lrnbound hoeffding --loss-column loss --data {rest}")
     assert (done.returncode, "write over" in done.stderr) == (2, True)
     assert (folder / "p.csv").read_text() == "loss\n1\n"
-
-
-def on_a_terminal(arguments, until=None):
-    ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm", "COLUMNS": "80"}
-    environment.pop("NO_COLOR", None)
-    shown = b""
-    with spawn(arguments, stdout=theirs, stderr=theirs, env=environment) as process:
-        os.close(theirs)
-        with suppress(OSError):
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-                if until and until in shown:
-                    process.terminate()
-                    until = None
-    os.close(ours)
-    return shown.decode()
-
-
-def test_a_terminal_gets_the_table_and_a_hint_and_a_pipe_gets_neither():
-    shown = on_a_terminal("vc -d 50 -m 300")
-    assert "With probability at least 95%" in shown
-    assert "\x1b[2mvacuous" in shown
-    assert "Note: add --errors K" in shown
-    assert run("vc -d 50 -m 300").err == ""
-
-
-def test_long_work_shows_a_progress_bar_and_gives_the_cursor_back(folder):
-    shown = on_a_terminal("vc -d 9 -m 1..2e4 -o out.csv --errors 0", until=b"Working out the rows")
-    assert "Working out the rows" in shown
-    assert shown.rfind("\x1b[?25h") > shown.rfind("\x1b[?25l")
 
 
 def test_a_fault_of_our_own_is_not_taken_for_a_failed_gate(monkeypatch):

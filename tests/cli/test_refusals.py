@@ -115,7 +115,10 @@ MISTAKES = [
     ("rademacher frobenius-network --depth 2 -m 9 --textbook", "no formula"),
     ("svm-margin -m 9", "exactly one"),
     ("svm-margin --margin 0.1 --capacity", "--dim"),
-    ("explain hypergeo", "Did you mean hypergeometric?"),
+    ("explain hypergeometirc", "Did you mean hypergeometric?"),
+    ("explain perceptrons", "lists them"),
+    ("vc -d 3 -m 9 --onion", "no option '--onion'. See"),
+    ("hoeffding --data - --truth 1 --pred 2 --metric recal", "Choose error, accuracy"),
     ("completion tcsh", "bash"),
 ]
 

@@ -38,7 +38,7 @@ def test_six_families_at_three_targets_make_one_table(method, folder):
         [n, *x] for n, x in zip(FAMILIES, sizes, strict=True)
     ]
     assert "b: vc_dim = 10." in text
-    assert "b, by moment, assumes: 0-1 loss." in text
+    assert "b, by moment, assumes: 0-1 loss; two classes." in text
     assert "different things" not in text
 
 

@@ -66,7 +66,8 @@ def _searches(asked: Keywords, situation: Situation[P]) -> Mapping[str, Search[S
 
     found = {"delta": least_delta(lambda delta: stating(delta=delta))}
     if statement.union is not None:
-        found["size"] = most_size(lambda size: stating(union=Union(size=size)))
+        in_data = statement.union.size.exact if statement.union.size else None  # models and groups
+        found["size"] = most_size(lambda size: stating(union=Union(size=size)), int(in_data or 1))
     for name, search in problem.searches(seen).items():
         if not (asked.on_data and name in ("size", "dim")):
             found[name] = search.then(lambda other: Situation(other, seen, statement))

@@ -12,11 +12,11 @@ from lrnbound.cli.asker import MOST_SELECTED, Asker, in_blocks, option_columns
 from lrnbound.cli.cases.cells import cell_reader, share_reader
 from lrnbound.cli.cases.errors import checked_errors
 from lrnbound.cli.cases.matching import (
-    check_classes,
     is_own_output,
     match_columns,
     suppliable_options,
 )
+from lrnbound.cli.cases.subjects import checked_subjects
 from lrnbound.cli.data import hints
 from lrnbound.cli.numbers import settings
 from lrnbound.cli.options import GATES, OPTIONS
@@ -24,7 +24,7 @@ from lrnbound.cli.request import IN_RANGE, Request, check_percentages
 from lrnbound.data.cells import PREFIX, key
 from lrnbound.data.files.formats import open_table
 from lrnbound.data.files.source import no_rows
-from lrnbound.data.files.summaries import first_cell, is_summary, summary_rows
+from lrnbound.data.files.summaries import SUMMARY_WAYS, first_cell, is_summary, summary_rows
 from lrnbound.data.files.table import CellRow, Table
 from lrnbound.errors import InputError, quoted
 from lrnbound.theory.parameters import RULES
@@ -50,10 +50,10 @@ def _without_summaries(table: Table, rows: Iterator[CellRow], is_gated: bool) ->
     if count:
         line, cell = tail[-count]
         text = f"{table.row_place(line)}: {quoted(cell)} starts a summary row, which is no case."
-        remedy = "Delete it; or, if it is one, move it up."
+        doubt = InputError(text, *SUMMARY_WAYS)
         if is_gated:  # which must not pass over a case
-            raise InputError(f"{text} {remedy}")
-        notices.warn(f"{text} {remedy}")
+            raise doubt
+        notices.warn(doubt.text)
 
 
 def _without_percentages(
@@ -66,7 +66,7 @@ def _without_percentages(
         try:
             check_percentages(request.percentages | texts, span)
         except InputError as error:
-            raise InputError(f"{table.row_place(line)}: {error.text}") from None
+            raise error.at(table.row_place(line)) from None
         yield line, cells
 
 
@@ -86,7 +86,7 @@ def answer_cases(
     table.check_readable(columns.values())
     is_gated = not {*GATES}.isdisjoint([*request.values, *columns])
     rows = _without_summaries(table, chain([first], rows), is_gated)
-    rows = check_classes(request, table, checked_errors(request, table, kind, columns, rows))
+    rows = checked_subjects(request, table, checked_errors(request, table, kind, columns, rows))
     readers = {name: cell_reader(table, OPTIONS[name], column) for name, column in columns.items()}
     keys = list(map(key, table.names or ()))
     if "error_rate" in columns and is_own_output(table) and "m" in keys:
@@ -104,7 +104,7 @@ def answer_cases(
         try:
             return asker.questions(setting)[0]
         except InputError as error:
-            raise InputError(f"{table.row_place(setting[-1])}: {error.text}") from None
+            raise error.at(table.row_place(setting[-1])) from None
 
     def every_setting() -> Iterator[Setting]:
         read_each = list(readers.values())

@@ -39,7 +39,7 @@ def cell_reader(table: Table, option: Parameter, column: int) -> Callable[[int, 
                 raise InputError(f"{flag(option.name)} must be true or false, got {quoted(cell)}.")
             return _SWITCH[text.lower()]
         except InputError as error:
-            raise InputError(f"{table.place(line, column)}: {error.text}") from None
+            raise error.at(table.place(line, column)) from None
 
     def read(line: int, cells: list[str]) -> Any:
         cell = cells[column]

@@ -7,11 +7,11 @@ from lrnbound.cli.request import Request
 from lrnbound.data.cells import is_missing, key, label, stem
 from lrnbound.data.files.columns import find_columns
 from lrnbound.data.files.table import CellRow, Table
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 from lrnbound.theory.bounds import svm_margin
 from lrnbound.theory.bounds.hoeffding import Predictors
 from lrnbound.theory.bounds.margin import LargeMargin
-from lrnbound.theory.classes.base import HypothesisClass
+from lrnbound.theory.classes.base import HypothesisClass, RealClass
 from lrnbound.theory.classes.binary import BinaryClass
 from lrnbound.theory.parameters import OBSERVATIONS
 from lrnbound.theory.statement import ZERO_ONE_LOSS
@@ -60,8 +60,12 @@ def checked_errors(
             ):
                 raise InputError(
                     f"the column {quoted(name)} is not used, so every example would be taken to "
-                    f"have the margin. --errors @{name} or --error-rate @{name} takes it, and "
-                    f"--ignore {name} leaves it out."
+                    "have the margin.",
+                    Way(
+                        "it tells how many examples are below the margin",
+                        do=f"give it as `errors=@{name}` or `error_rate=@{name}`",
+                    ),
+                    Way("every example has the margin", add={"ignore": table.typed(i)}),
                 )
     carried = columns.get("error_rate") in found
     if not found or (columns.keys() & {*OBSERVATIONS} and not carried):
@@ -77,24 +81,31 @@ def checked_errors(
             )
         for column in () if carried else found:
             if not is_missing(cells[column]) and not (own and label(cells[column]) == "0"):
-                _not_used(table, cls, line, column, cells[column])
+                _not_used(request, table, cls, line, column, cells[column])
         return record
 
     return map(check, rows)
 
 
-def _not_used(table: Table, cls: type[HypothesisClass], line: int, column: int, cell: str) -> None:
-    name = (table.names or [])[column]
+def _not_used(
+    request: Request, table: Table, cls: type[HypothesisClass], line: int, column: int, cell: str
+) -> None:
+    name, typed = (table.names or [])[column], table.typed(column)
+    ignore = Way("it is not meant", add={"ignore": typed})
     if cls is not LargeMargin:
-        raise InputError(
-            f"the column {quoted(name)} may be of any loss. --loss @{key(name)} or --error-rate "
-            f"@{key(name)} takes it, and --ignore {key(name)} leaves it out."
-        )
+        kinds = {"loss": "the mean of a loss from 0 to 1", "error_rate": "a share of mistakes"}
+        if "loss" not in request.command.options:
+            del kinds["loss"]
+        elif issubclass(cls, RealClass) and "margin" not in request.given:
+            del kinds["error_rate"]
+        ways = [Way(f"it is {what}", add={option: f"@{typed}"}) for option, what in kinds.items()]
+        raise InputError(f"the column {quoted(name)} may be of any loss.", *ways, ignore)
     if label(cell) != "0":  # which is the default, so that the answer would be the same
         raise InputError(
             f"{table.row_place(line)}: svm-margin needs the share of examples whose margin is too "
-            f"small, and the column {quoted(name)} may count only mistakes. If it is that share, "
-            f"add --error-rate @{key(name)}; --ignore {key(name)} leaves it out."
+            f"small, and the column {quoted(name)} may count only mistakes.",
+            Way("it is that share", add={"error_rate": f"@{typed}"}),
+            ignore,
         )
 
 

@@ -1,6 +1,6 @@
 """Which columns of a --cases file supply which options."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 from lrnbound import notices
@@ -10,12 +10,12 @@ from lrnbound.cli.options import OPTIONS, flag
 from lrnbound.cli.request import Request, may_be_column
 from lrnbound.data.cells import is_numeric_cell, key, stem
 from lrnbound.data.files.columns import find_column, find_columns
-from lrnbound.data.files.table import CellRow, Table
-from lrnbound.errors import InputError, listed, quoted
+from lrnbound.data.files.table import Table
+from lrnbound.errors import InputError, Way, listed, quoted
 from lrnbound.theory.bounds.margin import LargeMargin
 from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.classes.binary import BinaryClass
-from lrnbound.theory.parameters import CLASS, OBSERVATIONS, RIVALS, TARGETS
+from lrnbound.theory.parameters import CLASS, OBSERVATIONS, OF_LOSSES, OF_SCORES, RIVALS, TARGETS
 from lrnbound.theory.statement import EVERY_MARGIN
 
 # How Markdown tables head these columns.
@@ -49,8 +49,8 @@ def match_columns(
     } and LargeMargin not in request.command.family.classes:
         raise InputError(
             f"{table.name} has svm-margin's vc_dim, margin and norm. They were fitted to the "
-            "sample, and these bounds need a class fixed in advance. Add --ignore "
-            "vc_dim,margin,norm."
+            "sample, and these bounds need a class fixed in advance.",
+            Way("the command line gives such a class", add={"ignore": "vc_dim,margin,norm"}),
         )
     options, taken = suppliable_options(request), _taken(request, keys, own)
     offered = [(options[k], i) for i, k in enumerate(keys) if options.get(k, "") not in taken]
@@ -58,18 +58,13 @@ def match_columns(
     cls = _class(request, names)
     for name, i in offered:
         if _is_wanted(request, cls, name, names, first[i]) and chosen.setdefault(name, i) != i:
-            raise InputError(
-                f"{table.name}: {table.column_name(chosen[name])} and {table.column_name(i)} both "
-                f"supply {flag(name)}. Leave one out, as with --ignore {table.position(i)}."
-            )
+            raise _one_of(table, [chosen[name], i], f"both supply {flag(name)}")
+    chosen = _on_the_side_asked(request, chosen)
     given, row = {*request.given, *chosen}, dict(zip(keys, first, strict=True))
     for rivals in RIVALS:
         both = [chosen[name] for name in rivals if name in chosen and OPTIONS[name].placeholder]
         if len(both) > 1:
-            raise InputError(
-                f"{table.name}: the columns {listed(quoted(header[i]) for i in both)} cannot be "
-                f"used together. Leave one out, as with --ignore {table.position(both[-1])}."
-            )
+            raise _one_of(table, both, "cannot be used together")
     if own and not given & {*OBSERVATIONS, "capacity", "necessary"} and _has_error(row):
         scales = {"margin", "range"} & chosen.keys() if cls is not LargeMargin else set()
         if carries_over(cls, request.given | scales, row):
@@ -79,8 +74,9 @@ def match_columns(
         if later:
             raise InputError(
                 f"{flag(name)} may come from the column {quoted(header[i])}, or from {later[-1]}, "
-                f"where an earlier run put its own. Say which: {flag(name)} @{keys[i]} or "
-                f"@{later[-1]}."
+                "where an earlier run put its own.",
+                Way("you mean the earlier run's", add={name: f"@{later[-1]}"}),
+                Way("you mean the other", add={name: f"@{keys[i]}"}),
             )
     _check_unused(request, table, cls, keys, first, _with_rivals({*taken, *chosen}))
     if {"votes", "vc_dim"} <= chosen.keys() and "exact" in keys:
@@ -101,6 +97,26 @@ def match_columns(
     return cls, chosen
 
 
+def _on_the_side_asked(request: Request, chosen: Mapping[str, int]) -> dict[str, int]:
+    """Where columns give both a loss and a score, those that the gate or target is about."""
+    asked = {*request.given, *chosen}
+    on_loss, on_score = asked & {"risk", "fail_above"}, asked & {"at_least", "fail_below"}
+    has_both = chosen.keys() & {*OF_LOSSES} and chosen.keys() & {*OF_SCORES}
+    if not has_both or bool(on_loss) == bool(on_score):
+        return dict(chosen)
+    other = {*(OF_SCORES if on_loss else OF_LOSSES)} - {*request.references}
+    return {name: column for name, column in chosen.items() if name not in other}
+
+
+def _one_of(table: Table, columns: list[int], fault: str) -> InputError:
+    def keeping(column: int) -> Way:
+        others = ",".join(table.typed(i) for i in columns if i != column)
+        return Way(f"you mean {table.column_name(column)}", add={"ignore": others})
+
+    names = listed(map(table.column_name, columns))
+    return InputError(f"{table.name}: {names} {fault}.", *map(keeping, columns))
+
+
 def _check_unused(
     request: Request,
     table: Table,
@@ -118,50 +134,34 @@ def _check_unused(
     ]
     for i, name in enumerate(keys):
         column = f"the column {quoted((table.names or ())[i])} of {table.name}"
-        ignore = f"--ignore {table.position(i)}"
+        ignore = Way("it means something else", add={"ignore": table.typed(i)})
         if name in _FOR_ALL_ROWS and name in request.command.options and name not in request.values:
             raise InputError(
-                f"{column} cannot supply {flag(name)}, which holds for every row or for none. Give "
-                f"it on the command line, or add {ignore}."
+                f"{column} cannot supply {flag(name)}, which holds for every row or for none.",
+                Way("it is meant for every row", do=f"give `{name}` on the command line"),
+                ignore,
             )
         if name == "votes" and name not in request.command.options and issubclass(cls, BinaryClass):
             raise InputError(
-                f"{column} is not used, so the bound would be for one voter. vc and growth take "
-                f"votes; or add {ignore}."
+                f"{column} is not used, so the bound would be for one voter.",
+                Way("it counts the members of a vote", do="ask vc or growth, which take votes"),
+                ignore,
             )
         is_own = stem(name) != name or name in (*_RESULTS, *OPTIONS, *options)
         if is_own or not is_numeric_cell(first[i].strip().removesuffix("%")):
             continue
         if name.startswith("confidence") and "delta" in wanted:
             raise InputError(
-                f"{column} is not used: 95% confidence is a delta of 0.05. Give a column delta or "
-                f"--delta, or add {ignore}."
+                f"{column} is not used: 95% confidence is a delta of 0.05.",
+                Way("it is the level of the bound", do="give a column delta, or `delta`"),
+                ignore,
             )
         for meant in get_close_matches(name, wanted, n=1, cutoff=0.8):
             raise InputError(
-                f"{column} nearly names {flag(meant)}. Add {flag(meant)} @{table.position(i)} to "
-                f"use it, or else {ignore}."
+                f"{column} nearly names {flag(meant)}.",
+                Way("it means that", add={meant: f"@{table.typed(i)}"}),
+                ignore,
             )
-
-
-def check_classes(request: Request, table: Table, rows: Iterator[CellRow]) -> Iterator[CellRow]:
-    """The rows, unless a column names another class than the one that they are answered for."""
-    keys, names = list(map(key, table.names or ())), request.command.classes
-    ignored = find_columns(table, request.values.get("ignore"), "--ignore")
-    if "class" not in keys or (column := keys.index("class")) in ignored:
-        return rows
-    others = {*map(key, names)} - {key(request.values.get("cls", ""))}
-
-    def check(row: CellRow) -> CellRow:
-        if key(row[1][column]) in others:
-            raise InputError(
-                f"{table.place(row[0], column)}: {quoted(row[1][column])} is not the class that "
-                "the command names, which every row is about. Ask about each class apart, or add "
-                "--ignore class."
-            )
-        return row
-
-    return map(check, rows)
 
 
 def _has_error(row: dict[str, str]) -> bool:

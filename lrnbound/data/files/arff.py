@@ -32,6 +32,7 @@ class Arff(Table):
     def __init__(self, name: str, text: Iterator[str]) -> None:
         self.name, self.names = name, []
         self._nominal: dict[int, set[str]] = {}  # the values that a column may have
+        self._textual: set[int] = set()  # of the type string or date
         stripped = enumerate(map(_without_comment, text), 1)
         lines = ((number, line) for number, line in stripped if line)
         self._read_header(lines)
@@ -41,7 +42,7 @@ class Arff(Table):
         self.sample, self._rows = [cells for _, cells in first], chain(first, rows)
 
     def is_numeric(self, column: int) -> bool:
-        return is_numeric_column(self.sample, column)
+        return column not in self._textual and is_numeric_column(self.sample, column)
 
     def rows(self) -> Iterator[CellRow]:
         return self._rows
@@ -64,6 +65,8 @@ class Arff(Table):
                 f"{self.row_place(number)}: {quoted(line)} is no attribute of type numeric, "
                 "string, date or {a,b}. Mend it, or save the rows as CSV."
             )
+        elif match[2].lower().startswith(("string", "date")):
+            self._textual.add(len(self.names))
         self.names.append(_value(match[1]))
 
     def _cells(self, number: int, line: str) -> list[str]:

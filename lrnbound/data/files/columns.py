@@ -1,10 +1,8 @@
 """Finds the columns that an option names."""
 
 from lrnbound.data.cells import key, tidy
-from lrnbound.data.files.table import Table
-from lrnbound.errors import InputError, listed, quoted, suggestion
-
-_POSITION = "position="  # before a number that is also some column's name
+from lrnbound.data.files.table import POSITION, Table
+from lrnbound.errors import InputError, Way, listed, quoted, suggestion
 
 
 def find_columns(table: Table, text: str | None, option: str) -> list[int]:
@@ -24,7 +22,14 @@ def find_column(table: Table, text: str, option: str) -> int:
 
 
 def are_positions(text: str) -> bool:
-    return all(item.strip().removeprefix(_POSITION).isdigit() for item in text.split(","))
+    return all(item.strip().removeprefix(POSITION).isdigit() for item in text.split(","))
+
+
+def last_position(*lists: str | None) -> int:
+    """The highest position that comma-separated options give, or 0."""
+    items = [item for text in lists if text for item in text.split(",")]
+    digits = [item.strip().removeprefix(POSITION) for item in items]
+    return max((int(x) for x in digits if x.isdecimal() and len(x) < 12), default=0)
 
 
 def wanted_names(*lists: str | None) -> set[str]:
@@ -36,7 +41,7 @@ def wanted_names(*lists: str | None) -> set[str]:
 def _find(table: Table, item: str, option: str) -> int:
     names = list(map(tidy, table.names or ()))
     positions = range(table.position(0), table.position(table.width - table.own_label))
-    digits = item if item in names else item.removeprefix(_POSITION)
+    digits = item if item in names else item.removeprefix(POSITION)
     is_position = digits.isascii() and digits.isdigit() and len(digits) < 12
     if is_position and int(digits) in positions:
         column = positions.index(int(digits))
@@ -51,6 +56,8 @@ def _find(table: Table, item: str, option: str) -> int:
         added = table.add_column(item, option)
         if added is not None:
             return added
+    if option == "--id" and not (matches or is_position):
+        raise table.lacks_id(item)
     if len(matches) > 1 and item:
         shared = listed(str(table.position(i)) for i in matches)
         advice = f"Columns {shared} share that name; give a position."
@@ -59,16 +66,21 @@ def _find(table: Table, item: str, option: str) -> int:
         advice = f"{lead} a position from {positions.start} to {positions.stop - 1}."
     else:
         advice = suggestion(item, [n if n.isprintable() else ascii(n)[1:-1] for n in names])
+        advice += table.encoding_note
     raise InputError(f"{option}: {table.name} has no single column {quoted(item)}. {advice}")
 
 
 def _name_or_position(
     table: Table, item: str, column: int, names: list[str], option: str
 ) -> InputError:
-    position = str(table.position(names.index(item)))
-    typed = _POSITION + position if position in names else position
+    keyword = option.removeprefix("--").replace("-", "_")
+
+    def meaning(condition: str, typed: str) -> Way:
+        return Way(condition, do=f"write {typed} for that {item} in `{keyword}`")
+
     return InputError(
         f"{option} {item} may be the column named {quoted(item)}, or the one at position {item}, "
-        f"which is named {quoted(names[column])}. Write {typed} for the first, or "
-        f"{_POSITION}{item} for the second."
+        f"which is named {quoted(names[column])}.",
+        meaning("it is the name", table.typed(names.index(item))),
+        meaning("it is the position", POSITION + item),
     )

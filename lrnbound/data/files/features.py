@@ -1,7 +1,7 @@
 """Which of a file's columns are the features, and which is the label."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +12,14 @@ from lrnbound.data.arrays import Labels, Matrix, Numbers, looks_like_ids
 from lrnbound.data.cells import is_missing, is_number, is_numeric_cell, is_whole, key, label
 from lrnbound.data.files.columns import find_column, find_columns
 from lrnbound.data.files.formats import Choice
-from lrnbound.data.files.independence import ties_rows
 from lrnbound.data.files.libsvm import Libsvm
 from lrnbound.data.files.loading import take
 from lrnbound.data.files.table import Table, Wanted
-from lrnbound.errors import InputError, listed, quoted
+from lrnbound.data.independence import Rows, check_repeats
+from lrnbound.errors import InputError, Way, listed, quoted
+from lrnbound.theory.measured import LabelColumn
 
+_MOST_RESPELLED = 10_000  # labels; more are a regression's, and slow to compare
 # What pandas and readr call a first column that had no name.
 _INDEX_NAME = re.compile(r"|unnamed:_0(\.\d+)?|\.\.\.1")
 
@@ -31,12 +33,15 @@ class Roles(NamedTuple):
     others: Sequence[int]
     confirmed: Sequence[int] = ()  # as features
     tested: Sequence[int] = ()  # by --where, and left out for that alone
-    ignores_queries: bool = False  # of LIBSVM text
+    waived: Collection[str] = ()  # of LIBSVM text's qid and label, those that raise no doubt
 
 
-def read_features(choice: Choice) -> Numbers:
+def read_features(choice: Choice, has_error: bool = False) -> Numbers:
+    """The features. If the user `has_error` from a model, it must have used no others."""
     with choice.table() as table:
         roles = find_roles(table, choice, labelled=False)
+        if has_error:
+            _check_no_text(table, roles)
         tell_of_left_out(table, roles)
         return take_features(table, feature_columns(table, roles), roles)[0]
 
@@ -55,21 +60,44 @@ def read_predictions(choice: Choice) -> Numbers | list[Labels]:
 
 def feature_columns(table: Table, roles: Roles) -> Sequence[int]:
     """Every numeric column that is not the label, an index or ignored."""
-    return roles.others if table.own_label else [i for i in roles.others if table.is_numeric(i)]
+    text = _text_columns(table, roles)
+    return [i for i in roles.others if i not in text] if text else roles.others
+
+
+def _text_columns(table: Table, roles: Roles) -> list[int]:
+    if table.own_label:
+        return []
+    return [i for i in roles.others if not table.is_numeric(i) and i not in roles.confirmed]
 
 
 def tell_of_left_out(table: Table, roles: Roles) -> None:
     _tell_of_index(table, roles)
     if text := _text_columns(table, roles):
-        positions = ",".join(str(table.position(i)) for i in text)
         notices.warn(
             f"left out {listed(map(table.column_name, text))} of {table.name}, as text. Code a "
-            f"feature as numbers, or add --ignore {positions}."
+            f"feature as numbers, or add `ignore={','.join(map(table.typed, text))}`."
         )
 
 
-def _text_columns(table: Table, roles: Roles) -> list[int]:
-    return [] if table.own_label else [i for i in roles.others if not table.is_numeric(i)]
+def _check_no_text(table: Table, roles: Roles) -> None:
+    """A model that used a text column is in a larger class than the numeric columns give."""
+    if not (text := _text_columns(table, roles)):
+        return
+    typed = ",".join(map(table.typed, text))
+    ways = [
+        Way(
+            "the model used it",
+            do="give `dim` and `m` in place of `data`, and count every feature that it was given",
+        )
+    ]
+    if roles.label is None and len(text) == 1:
+        ways.append(Way("it is the label", add={"label": typed}))
+    raise InputError(
+        f"text is no feature, so the class would leave out {listed(map(table.column_name, text))} "
+        f"of {table.name}.",
+        *ways,
+        Way("the model did not use it", add={"ignore": typed}),
+    )
 
 
 def take_features(
@@ -79,7 +107,10 @@ def take_features(
     counted: str = "dimension",
     labelled: bool = False,
 ) -> tuple[Numbers, list[Labels]]:
-    """`counted` is what the number of columns is to the class."""
+    """The features, and the label if they are `labelled`.
+
+    `counted` is what the number of columns is to the class.
+    """
     if not columns:
         raise InputError(f"{table.name} has no numeric column left to use as a feature.")
     target = [roles.label] if labelled and roles.label is not None else []
@@ -88,7 +119,7 @@ def take_features(
     assumed = [f"the label is {table.column_name(i)}" for i in target if not table.own_label]
     if table.own_label:
         assumed.append(f"{counted} {len(columns)}, read off the largest index in the file")
-    if text := _text_columns(table, roles):
+    if text := [i for i in _text_columns(table, roles) if i not in columns]:
         assumed.append(f"text is no feature: {listed(map(table.column_name, text))}")
     return numbers.replace(assumed=tuple(assumed), is_width_read_off=table.own_label), texts
 
@@ -96,36 +127,55 @@ def take_features(
 def _take(
     table: Table, roles: Roles, numbers: Sequence[int], labels: Sequence[int]
 ) -> tuple[Numbers, list[Labels]]:
-    """Takes these columns, and checks those that are left for repeated ids and late keys."""
-    ids = [
-        i
-        for i in (() if table.names is None else roles.others)
-        if i not in roles.confirmed and names.is_id((table.names or ())[i])
-    ]
+    """Takes these columns, and checks those that are left for repeated examples and late keys."""
+    suspects = _suspects(table, roles, labels)
+    truth = [] if roles.label in (None, *labels, *table.unreadable) else [roles.label or 0]
     if table.width == 1:
         table.keep_empty_rows()
-    wanted = Wanted(numbers, [*labels, *ids], incidental=ids, late=lambda path: True)
-    found, texts = take(table, wanted)
-    for column in [*texts[len(labels) :], *table.late_columns()]:
-        name = column.name or ""
-        if names.is_id(name) and not roles.ignores_queries and ties_rows(column):
+    columns = [*labels, *truth, *suspects]
+    found, texts = take(table, Wanted(numbers, columns, None, {*truth, *suspects}, lambda _: True))
+    loaded = dict(zip(columns, texts, strict=True))
+    late = [column for column in table.late_columns() if column.name not in roles.waived]
+    classes = None if roles.label is None else loaded.get(roles.label)
+    check_repeats(Rows([*(loaded[i] for i in suspects), *late], truth=classes), table.name)
+    for column in late:
+        if any(map(is_numeric_cell, column.words)):
             raise InputError(
-                f"{column.source} of {table.name} has repeated values, so its rows may not be "
-                f"independent. Keep one row for each value; or, if they are, add --ignore {name}."
-            )
-        if column not in texts and any(map(is_numeric_cell, column.words)):
-            raise InputError(
-                f"{column.source} of {table.name} is in none of its first rows. Give it in every "
-                f"row if it is a feature, or else add --ignore {name}."
+                f"{column.source} of {table.name} is in none of its first rows.",
+                Way("it is a feature", do="give it in every row"),
+                Way("it is none", add={"ignore": column.typed}),
             )
     for i in roles.tested:
         if table.is_numeric(i) and sum(map(is_numeric_cell, table.where.tests[i].passing)) > 1:
-            raise InputError(
-                f"--where tests {table.column_name(i)} of {table.name}, which still varies. Add "
-                f"--feature {table.position(i)} if it is a feature, or else --ignore "
-                f"{table.position(i)}."
-            )
+            raise _feature_or_not(table, i, "is tested by --where, and still varies")
+    if classes is not None and "label" not in roles.waived:
+        found = found.replace(label=_label_column(table, classes))
     return found, texts[: len(labels)]
+
+
+def _label_column(table: Table, labels: Labels) -> LabelColumn:
+    words = labels.used()
+    if len(words) <= _MOST_RESPELLED:
+        words = list({label(word) for word in words if not is_missing(word)})
+    return LabelColumn(str(labels.typed), len(words), not table.own_label)
+
+
+def _suspects(table: Table, roles: Roles, labels: Sequence[int]) -> list[int]:
+    """The columns that could name the examples: an index, text, or one that is named like an id."""
+    if table.own_label:
+        return []
+    header, plain = table.names or (), {*table.plain_columns()}
+    ids = [i for i in roles.others if header and names.is_id(header[i])]
+    unused = [i for i in (*roles.indexes, *_text_columns(table, roles)) if i in plain]
+    return sorted({*ids, *unused} - {*roles.confirmed, *labels, *table.unreadable})
+
+
+def _feature_or_not(table: Table, column: int, doubt: str) -> InputError:
+    return InputError(
+        f"{table.column_name(column)} of {table.name} {doubt}.",
+        Way("it is a feature", add={"feature": table.typed(column)}),
+        Way("it is none", add={"ignore": table.typed(column)}),
+    )
 
 
 def find_roles(table: Table, choice: Choice, labelled: bool) -> Roles:
@@ -150,7 +200,8 @@ def _libsvm_roles(table: Libsvm, choice: Choice) -> Roles:
             f"{table.name} is LIBSVM text, whose label comes first. Leave out --label."
         )
     items = (choice.ignore or "").split(",")
-    positions = ",".join(item for item in items if key(item) != "qid")
+    waived = {"qid", "label"} & {*map(key, items)}
+    positions = ",".join(item for item in items if key(item) not in waived)
     ignored = find_columns(table, positions or None, "--ignore")
     confirmed = find_columns(table, choice.feature, "--feature")
     features = range(table.width - 1)
@@ -160,7 +211,7 @@ def _libsvm_roles(table: Libsvm, choice: Choice) -> Roles:
     tested = [i for i in tested if i not in (*ignored, *confirmed)]
     ignored += tested
     others = [i for i in features if i not in ignored] if ignored else features
-    return Roles(table.width - 1, ignored, [], others, confirmed, tested, "qid" in map(key, items))
+    return Roles(table.width - 1, ignored, [], others, confirmed, tested, waived)
 
 
 def _default_label(table: Table, ignored: Sequence[int], confirmed: Sequence[int]) -> int | None:
@@ -177,14 +228,20 @@ def _default_label(table: Table, ignored: Sequence[int], confirmed: Sequence[int
     if last in tests:
         raise InputError(
             f"--where tests {table.column_name(last)} of {table.name}, which as the last may "
-            "also be the label. Name the label with --label."
+            "also be the label.",
+            Way("it is the label", add={"label": table.typed(last)}),
+            Way("it is not", do="name the label with `label`"),
         )
-    for i in others if header and not names.is_label(header[last]) else ():
+    if not header or names.is_label(header[last]):
+        return last
+    for i in others:
         values = {label(row[i]) for row in table.sample if row[i:] and not is_missing(row[i])}
         if names.is_label(header[i]) and len(values) <= 2 and i not in confirmed:
             raise InputError(
                 f"the label of {table.name} may be {quoted(header[i])}, by its name, or "
-                f"{quoted(header[last])}, the last column. Name it with --label."
+                f"{quoted(header[last])}, the last column.",
+                Way(f"it is {quoted(header[i])}", add={"label": table.typed(i)}),
+                Way("it is the last column", add={"label": table.typed(last)}),
             )
     return last
 
@@ -203,13 +260,9 @@ def index_columns(table: Table) -> list[int]:
 
 def _tell_of_index(table: Table, roles: Roles) -> None:
     for i in roles.indexes:
-        column, position = f"{table.column_name(i)} of {table.name}", table.position(i)
         if any(is_number(row[i]) and not is_whole(row[i]) for row in table.sample if row[i:]):
-            raise InputError(
-                f"{column} may be the index or a feature. Add --ignore {position} for the first, "
-                f"or --feature {position} for the second."
-            )
-        notices.note(f"left out {column}, as the index.")
+            raise _feature_or_not(table, i, "may be the index or a feature")
+        notices.note(f"left out {table.column_name(i)} of {table.name}, as the index.")
 
 
 def _check_row_ids(table: Table, columns: Sequence[int], roles: Roles, matrix: Matrix) -> None:
@@ -225,9 +278,5 @@ def _check_row_ids(table: Table, columns: Sequence[int], roles: Roles, matrix: M
         if column not in roles.confirmed and looks_like_ids(
             matrix[:, j], names.is_row_id(name), unnamed
         ):
-            position = table.position(column)
-            raise InputError(
-                f"{table.column_name(column)} of {table.name} looks like a row id, which a new "
-                f"example would not have. Add --ignore {position} if it is one, or else --feature "
-                f"{position}."
-            )
+            doubt = "looks like a row id, which a new example would not have"
+            raise _feature_or_not(table, column, doubt)

@@ -10,13 +10,21 @@ from typing import NamedTuple
 
 from lrnbound import notices
 from lrnbound.data.cells import key
-from lrnbound.data.files.columns import find_column, wanted_names
-from lrnbound.data.files.source import NPY, PARQUET, ZIP, Source, open_source
+from lrnbound.data.files.columns import find_column, last_position, wanted_names
+from lrnbound.data.files.source import (
+    ARROW_FILE,
+    ARROW_STREAM,
+    NPY,
+    PARQUET,
+    ZIP,
+    Source,
+    open_source,
+)
 from lrnbound.data.files.table import Table
 from lrnbound.data.files.text.sheet import Sheet, is_libsvm, read_head
 from lrnbound.data.files.text.sniff import Hints
 from lrnbound.data.files.where import Condition, Where
-from lrnbound.errors import InputError
+from lrnbound.errors import InputError, quoted
 
 # A whole line of objects, or the start of an indented document.
 _JSON = re.compile(
@@ -26,47 +34,88 @@ _JSON = re.compile(
 
 @contextmanager
 def open_table(path: str, hints: Hints) -> Iterator[Table]:
+    """The file as a table. Each format is imported only for a file that has it."""
     with ExitStack() as stack:
-        if hints.streamed:
-            file = stack.enter_context(open_source(path))
+        if path != "-" and os.path.isdir(path):
+            table = _folder(path, hints)
+        elif hints.streamed:
+            table = _table(stack.enter_context(open_source(path)), hints)
         else:
             size = os.path.getsize(path) if os.path.isfile(path) else None
             advance = stack.enter_context(notices.task("Reading the file", size))
-            file = stack.enter_context(open_source(path, advance, surveyed=True))
-        table = _table(file._replace(encoding=hints.encoding), hints)
+            table = _table(stack.enter_context(open_source(path, advance, surveyed=True)), hints)
         if hints.first_index is not None and not table.own_label:
             raise InputError(
-                f"{file.name} is not LIBSVM text, so --zero-based and --one-based mean nothing. "
+                f"{table.name} is not LIBSVM text, so --zero-based and --one-based mean nothing. "
                 "Positions of columns count from 1."
             )
         yield table
 
 
-def _table(file: Source, hints: Hints) -> Table:
-    """Each format is imported only for a file that has it, as most need NumPy or more."""
+def _folder(path: str, hints: Hints) -> Table:
+    name = path if path.isprintable() else quoted(path)
+    _refuse_rows(name, hints)
+    _require("pyarrow", f"{name} is a folder. Reading it as the parts of a Parquet table")
+    from lrnbound.data.files.columnar import stores
+    from lrnbound.data.files.columnar.table import Columnar
+    from lrnbound.data.files.containers import folder_files
+
+    return Columnar(name, stores.folder(name, folder_files(path), path), hints)
+
+
+def _table(file: Source, hints: Hints, is_member: bool = False) -> Table:
     if file.head.startswith(ZIP):
-        _require("python_calamine", f"{file.name} is a zip archive. Reading it as .xlsx")
-        from lrnbound.data.files.workbook import Workbook
+        return _zipped(file, hints, is_member)
+    is_json = file.is_json()
+    if not is_json:
+        _refuse_rows(file.name, hints)
+    if file.head.startswith((PARQUET, ARROW_FILE, ARROW_STREAM)):
+        is_parquet = file.head.startswith(PARQUET)
+        kind = "a Parquet" if is_parquet else "an Arrow"
+        _require("pyarrow", f"{file.name} is {kind} file. Reading it")
+        from lrnbound.data.files.columnar import stores
+        from lrnbound.data.files.columnar.table import Columnar
 
-        return Workbook(file, hints)
-    if file.is_json():
-        from lrnbound.data.files.json.parsing import open_json
-
-        return open_json(file, hints)
-    if hints.rows is not None:
-        raise InputError(
-            f"{file.name} is no JSON report or workbook, so --rows means nothing. --where chooses "
-            "among its rows."
-        )
-    if file.head.startswith(PARQUET):
-        _require("pyarrow", f"{file.name} is a Parquet file. Reading it")
-        from lrnbound.data.files.parquet import Parquet
-
-        return Parquet(file, hints)
+        store = (stores.parquet if is_parquet else stores.arrow)(file.name, file.stored())
+        return Columnar(file.name, store, hints)
     if file.head.startswith(NPY):
         from lrnbound.data.files.npy import Npy
 
         return Npy(file)
+    file = file.decoded(hints.encoding)
+    if is_json:
+        from lrnbound.data.files.json.parsing import open_json
+
+        table = open_json(file, hints)
+    else:
+        table = _text_table(file, hints)
+    table.encoding, table.is_encoding_guessed = file.encoding, hints.encoding is None
+    return table
+
+
+def _zipped(file: Source, hints: Hints, is_member: bool) -> Table:
+    from lrnbound.data.files.containers import zip_member
+
+    stored = file.stored()
+    if member := zip_member(file.name, stored, surveyed=not hints.streamed):
+        if is_member:
+            raise InputError(f"{file.name} is a zip archive within another. Unpack it first.")
+        return _table(member, hints, is_member=True)
+    _require("python_calamine", f"{file.name} is a workbook. Reading it")
+    from lrnbound.data.files.workbook import Workbook
+
+    return Workbook(file.name, stored, hints)
+
+
+def _refuse_rows(name: str, hints: Hints) -> None:
+    if hints.rows is not None:
+        raise InputError(
+            f"{name} is no JSON report or workbook, so --rows means nothing. --where chooses "
+            "among its rows."
+        )
+
+
+def _text_table(file: Source, hints: Hints) -> Table:
     lines = file.text()
     head = read_head(lines)
     _refuse_json_below(file.name, head)
@@ -125,8 +174,13 @@ class Choice(NamedTuple):
     def table(self, *named: str | None) -> Iterator[Table]:
         """`named` are further options' lists of columns, which help to find the header."""
         tested = [Condition.of(text).column for text in self.where]
-        wanted = wanted_names(self.label, self.ignore, self.feature, *named, *tested)
-        with open_table(self.path, self.hints._replace(wanted=wanted)) as table:
+        used = (self.label, self.feature, *named, *tested)
+        hints = self.hints._replace(
+            wanted=wanted_names(self.ignore, *used),
+            needed={name for name in wanted_names(*used) if "," not in name},
+            last_position=last_position(*named),
+        )
+        with open_table(self.path, hints) as table:
             self.restrict(table)
             yield table
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lrnbound.data.files.table import Loaded, Table, Wanted
 from lrnbound.data.files.text.sniff import Hints
-from lrnbound.errors import InputError
+from lrnbound.errors import InputError, quoted
 
 
 class LiblinearModel(Table):
@@ -25,7 +25,7 @@ class LiblinearModel(Table):
             header[words[0]] = words[1:]
         try:
             if "svm_type" in header:
-                raise _not_linear(name, int(header["total_sv"][0]))
+                raise _not_linear(name, header["svm_type"][0], int(header["total_sv"][0]))
             if len(header.get("label", ())) != 2:
                 raise InputError(f"{name} is no classifier of two classes. Train one that is.")
             self.labels = header["label"][0], header["label"][1]  # above and below 0
@@ -53,7 +53,12 @@ def _weights(header: dict[str, list[str]], lines: Iterator[str]) -> np.ndarray:
     return weights
 
 
-def _not_linear(name: str, count: int) -> InputError:
+def _not_linear(name: str, kind: str, count: int) -> InputError:
+    if kind != "c_svc":
+        return InputError(
+            f"{name} is a LIBSVM model of the type {quoted(kind)}, and only the support vectors of "
+            "c_svc prove a bound. Test it on held-out examples, with hoeffding."
+        )
     return InputError(
         f"{name} is a LIBSVM model, which holds support vectors and no weights. In place of --data "
         f"and --weights give -m, the size of its training set, and --support-vectors {count}; or "

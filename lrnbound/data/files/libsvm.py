@@ -13,12 +13,16 @@ from lrnbound.data.files.loading import kept_rows
 from lrnbound.data.files.table import Loaded, Table, Wanted
 from lrnbound.data.files.text.sheet import SEVERAL_LABELS
 from lrnbound.data.files.text.sniff import Hints
-from lrnbound.errors import InputError, limit, quoted
+from lrnbound.errors import InputError, Way, limit, quoted
 from lrnbound.theory.parameters import MOST_DIMENSIONS
 
 _VALUE = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _PAIR = rf"[0-9]{{1,10}}:{_VALUE}"
 _BATCH = 200_000  # pairs held as text before they are turned into arrays
+_BASES = (
+    Way("they count from 0", add={"zero_based": None}),
+    Way("they count from 1", add={"one_based": None}),
+)
 
 
 @cache
@@ -47,8 +51,9 @@ class Libsvm(Table):
         self._is_guessed = declared is None and self.lowest_index > 0
         if self.lowest_index == 0 and not self._is_told and self._is_kernel():
             raise InputError(
-                f"{name} holds a precomputed kernel, whose feature 0 numbers the rows. Give the "
-                "features themselves and --kernel; or add --zero-based if these are features."
+                f"{name} holds a precomputed kernel, whose feature 0 numbers the rows.",
+                Way("it is a kernel", do="give the features themselves, and `kernel`"),
+                Way("these are features", add={"zero_based": None}),
             )
 
     def _is_kernel(self) -> bool:
@@ -61,27 +66,30 @@ class Libsvm(Table):
         if self._is_guessed:
             raise InputError(
                 f"{self.name} has no index 0, so its features may count from 1, or from 0 as "
-                f"scikit-learn writes them, and that changes {option}. Add --zero-based or "
-                "--one-based."
+                f"scikit-learn writes them, and that changes {option}.",
+                *_BASES,
             )
         if by_position and self.lowest_index > self.first_index == 0 and not self._is_told:
             raise InputError(
                 f"{self.name} says that it starts at index 0, which it never has, so position 1 of "
-                f"{option} is that empty feature. --zero-based confirms this, and --one-based "
-                "overrules it."
+                f"{option} is that empty feature.",
+                *_BASES,
             )
 
     def late_columns(self) -> list[Labels]:
         """The query that each row belongs to, if the file says."""
         if not any(self._queries):
             return []
-        return [Labels.of_words(self._queries).replace(name="qid", source="qid")]
+        return [Labels.of_words(self._queries).replace(name="qid", source="qid", typed="qid")]
 
     def is_numeric(self, column: int) -> bool:
         return column < self.width - 1
 
     def column_name(self, column: int) -> str:
         return f"feature {column + self.first_index}" if self.is_numeric(column) else "the label"
+
+    def typed(self, column: int) -> str:
+        return super().typed(column) if self.is_numeric(column) else "label"
 
     def load(self, wanted: Wanted) -> Loaded:
         matrix, labels, lines = self._matrix, self._labels, self._lines

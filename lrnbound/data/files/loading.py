@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,16 +11,18 @@ from itertools import compress, count, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from lrnbound.data.arrays import Floats, Indices, Labels, Numbers
+from lrnbound.data.arrays import Filter, Floats, Indices, Labels, Numbers
 from lrnbound.data.cells import is_boolean, is_missing, is_number, label, tidy
 from lrnbound.data.files import limits
 from lrnbound.data.files.source import no_rows
-from lrnbound.data.files.summaries import TAIL, summary_rows
+from lrnbound.data.files.summaries import SUMMARY_WAYS, TAIL, summary_rows
 from lrnbound.data.files.table import CellRow, Loaded, Parse, Table, Wanted
+from lrnbound.data.files.where import Test
 from lrnbound.errors import InputError, quoted
 from lrnbound.theory.measured import Provenance
 
 CHUNK_CELLS = 200_000
+_LONG, _MOST_SPELLED = 40, 1000  # characters of a cell, and long cells that keep their text
 _PLAIN = re.compile(r"[-+.0-9eE]*")
 Chunk = tuple[Floats, list[Sequence[str]], Indices]  # numbers, text columns, line numbers
 
@@ -29,13 +32,14 @@ def take(table: Table, wanted: Wanted) -> tuple[Numbers, list[Labels]]:
     numbers, labels = wanted.numbers, wanted.labels
     for columns in (numbers, labels, table.where.tests):
         table.check_readable(columns)
-    matrix, texts, lines, narrow = table.load(wanted) or gather(table, _in_chunks(table, wanted))
-    table.where.check(table.name, len(lines))
+    loaded = table.load(wanted) or gather(table, _in_chunks(table, wanted), wanted)
+    matrix, texts, lines, narrow = loaded
+    _check_where(table, len(lines))
     if found := summary_rows(table.tail, table.sample):
         line, cell = table.tail[-found]
         raise InputError(
-            f"{table.row_place(line)}: {quoted(cell)} starts a summary row, which is no example. "
-            "Delete it; or, if it is one, move it up."
+            f"{table.row_place(line)}: {quoted(cell)} starts a summary row, which is no example.",
+            *SUMMARY_WAYS,
         )
     counts = table.where.counts()
     read = len(lines) + sum(left_out for _, left_out in counts) + table.dropped
@@ -44,6 +48,8 @@ def take(table: Table, wanted: Wanted) -> tuple[Numbers, list[Labels]]:
     def name(column: int) -> str:
         return (tidy(table.names[column]) if table.names else "") or str(table.position(column))
 
+    filters = {name(i): _filter(test) for i, test in table.where.tests.items()}
+
     def placed(text: Labels, column: int) -> Labels:
         return text.replace(
             source=table.column_name(column),
@@ -51,6 +57,9 @@ def take(table: Table, wanted: Wanted) -> tuple[Numbers, list[Labels]]:
             name=name(column),
             provenance=provenance,
             has_nulls=table.has_nulls,
+            typed=table.typed(column),
+            filters=filters,
+            encoding_note=table.encoding_note,
         )
 
     taken = Numbers(
@@ -59,31 +68,64 @@ def take(table: Table, wanted: Wanted) -> tuple[Numbers, list[Labels]]:
         place=lambda row, j: table.place(int(lines[row]), numbers[j]),
         names=None if table.own_label else list(map(name, numbers)),
         narrow=narrow,
+        filters=filters,
         provenance=provenance,
     )
     return taken, list(map(placed, texts, labels))
 
 
-def gather(table: Table, chunks: Iterable[Chunk]) -> Loaded:
+def _check_where(table: Table, kept: int) -> None:
+    may_be_garbled = table.is_encoding_guessed and table.encoding == "cp1252"
+    table.where.check(table.name, kept, table.encoding_note, may_be_garbled)
+
+
+def _filter(test: Test) -> Filter:
+    named = [each for each in test.conditions if each.equal]
+    barred = tuple(each.value for each in test.conditions if not each.equal)
+    return Filter(bool(named) and test.unseen.isdisjoint(named), barred, len(test.passing) == 1)
+
+
+class Coder:
+    """Turns a column's cells into `Labels`, a stretch at a time.
+
+    If it is `incidental`, only its repeats matter, so most long cells are kept as their hashes.
+    """
+
+    def __init__(self, incidental: bool) -> None:
+        self._incidental, self._codes = incidental, array("q")
+        self._vocabulary: dict[str | int, int] = defaultdict(count().__next__)
+        self._spelled: dict[str | int, str] = {}
+
+    def add(self, cells: Sequence[str]) -> None:
+        keys: Sequence[str | int] = cells
+        if self._incidental and max(map(len, cells), default=0) >= _LONG:
+            keys = [cell if len(cell) < _LONG else hash(cell) for cell in cells]
+            if len(self._spelled) < _MOST_SPELLED:
+                self._spelled.update(zip(keys, cells, strict=True))
+        codes = np.fromiter(map(self._vocabulary.__getitem__, keys), np.int64, len(keys))
+        self._codes.frombytes(codes.tobytes())
+
+    def labels(self) -> Labels:
+        spelled = self._spelled
+        words = [x if isinstance(x, str) else spelled.get(x, "…") for x in self._vocabulary]
+        return Labels(codes=np.asarray(self._codes, np.intp), words=words)
+
+
+def gather(table: Table, chunks: Iterable[Chunk], wanted: Wanted) -> Loaded:
+    """Joins the chunks into whole columns."""
     matrices, lines = [], []
-    vocabularies: dict[int, dict[str, int]] = {}
-    codes: dict[int, list[Indices]] = {}
+    coders = [Coder(column in wanted.incidental) for column in wanted.labels]
     for matrix, texts, numbers in chunks:
         matrices.append(matrix)
         lines.append(numbers)
-        for j, column in enumerate(texts):
-            vocabulary = vocabularies.setdefault(j, defaultdict(count().__next__))
-            coded = np.fromiter(map(vocabulary.__getitem__, column), np.intp, len(column))
-            codes.setdefault(j, []).append(coded)
+        for coder, cells in zip(coders, texts, strict=True):
+            coder.add(cells)
     if not sum(map(len, lines)):
         if any(test.seen for test in table.where.tests.values()):
-            table.where.check(table.name, 0)
+            _check_where(table, 0)
         raise no_rows(table.name, below_header=table.names is not None)
     table.finish()
-    labels = [
-        Labels(codes=np.concatenate(codes[j]), words=list(v)) for j, v in vocabularies.items()
-    ]
-    return Loaded(np.concatenate(matrices), labels, np.concatenate(lines))
+    return Loaded(np.concatenate(matrices), [c.labels() for c in coders], np.concatenate(lines))
 
 
 def kept_rows(table: Table, column: Callable[[int], Labels]) -> NDArray[np.intp] | slice:
@@ -156,7 +198,7 @@ def _number(table: Table, cell: str, line: int, column: int, parse: Parse | None
         try:
             parsed = parse(text) if parse else None
         except InputError as error:
-            raise InputError(f"{table.place(line, column)}: {error.text}") from None
+            raise error.at(table.place(line, column)) from None
         if parsed is None:
             other = (
                 "" if parse else f", or leave the column out with --ignore {table.position(column)}"

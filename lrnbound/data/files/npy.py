@@ -30,6 +30,10 @@ class Npy(Table):
         self.name, self._array = file.name, _read(file)
         self.width = self._array.shape[1]
 
+    def plain_columns(self) -> list[int]:
+        start = np.nan_to_num(self._array[:300].astype(float))
+        return np.flatnonzero((start % 1 == 0).all(axis=0)).tolist()
+
     def load(self, wanted: Wanted) -> Loaded:
         kept = kept_rows(self, lambda i: Labels.of_numbers(self._array[:, i]))
         array, numbers = self._array[kept], wanted.numbers

@@ -1,20 +1,22 @@
 """The columns of a file of results: predictions, losses or scores, and what groups the rows."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from lrnbound.data.arrays import Labels, Numbers
-from lrnbound.data.cells import is_missing, key
+from lrnbound.data.cells import key
 from lrnbound.data.files.columns import are_positions, find_column, find_columns
 from lrnbound.data.files.formats import Choice
-from lrnbound.data.files.independence import check_rows, is_suspect, suspect_columns, varies_within
+from lrnbound.data.files.json.nested import NAME_KEYS
 from lrnbound.data.files.loading import take
-from lrnbound.data.files.table import Parse, Table, Wanted
-from lrnbound.errors import InputError
+from lrnbound.data.files.table import POSITION, Parse, Table, Wanted
+from lrnbound.data.independence import Rows, check_test_rows, is_named_suspect, varies_within
+from lrnbound.errors import InputError, Way
 
 _CANDIDATES = ("--pred", "--score-column", "--loss-column")
+# The name of a metric that is taken by its position in a list.
+_METRIC_NAME = re.compile(rf"^((?:.*\.)?\d+\.)(?:{'|'.join(NAME_KEYS)})(?:\.name)?$")
 
 
 class Named(NamedTuple):
@@ -28,30 +30,40 @@ class Named(NamedTuple):
 
 class ResultColumns(NamedTuple):
     columns: dict[str, Numbers | list[Labels]]  # by option
-    suspects: list[Labels]  # see `independence`
+    unused: list[Labels]  # the other columns that may raise a doubt
+    place: str  # the file, or files
+    ignored: Collection[str] = ()  # the names of the columns that --ignore names
 
-    def checked(self, fills: bool) -> dict[str, Numbers | list[Labels]]:
-        """The columns, unless a suspect shows that their rows are no sample of one model.
+    def rows(self, offers: Collection[str], fills: bool) -> Rows:
+        """The columns in their roles. A row without a result is no example, unless it is filled."""
+        named = {option: c for option, c in self.columns.items() if isinstance(c, list)}
+        by, ids = named.get("--by", []), named.get("--id", [])
+        units = named.get("--cluster", ids)
+        grouping = [c for c in (*by, *units) if c.name not in self.ignored]
+        option = next(o for o in ("--truth", *_CANDIDATES, "--baseline") if o in self.columns)
+        first = self.columns[option]
+        results = first[0] if isinstance(first, list) else first
+        truth = results if option == "--truth" else None
+        rows = Rows(self.unused, grouping, by, units, truth, named.get("--pred", ()), offers)
+        rows = rows._replace(is_clustered="--cluster" in named)
+        is_all = (fills and truth is None) or not (self.unused or grouping)
+        return rows if is_all else rows.with_results(results)
 
-        A row without a result is no example, unless the user `fills` it.
-        """
-        named = {o: c for o, c in self.columns.items() if isinstance(c, list)}
-        suspects = self.suspects
-        results = next(
-            self.columns[o] for o in ("--truth", *_CANDIDATES, "--baseline") if o in self.columns
-        )
-        if suspects and not (fills and "--truth" not in self.columns):
-            if isinstance(results, Numbers):
-                rows = ~np.isnan(results.matrix).any(axis=1)
-            else:
-                rows = np.array([not is_missing(w) for w in results[0].words])[results[0].codes]
-            if rows.any() and not rows.all():
-                named = {
-                    o: [c.replace(codes=c.codes[rows]) for c in own] for o, own in named.items()
-                }
-                suspects = [c.replace(codes=c.codes[rows]) for c in suspects]
-        check_rows(suspects, named)
-        return self.columns
+    def check(self, rows: Rows, known_repeats: Collection[str] = ()) -> None:
+        """Stops unless the rows are one model's test examples, each once."""
+        for column in rows.unused:
+            if _METRIC_NAME.search(column.name or "") and varies_within(column, rows.by):
+                raise InputError(
+                    f"in {self.place}, {column.source} varies, so that position in the list holds "
+                    "different metrics.",
+                    Way(
+                        "one metric is meant",
+                        do="name its column without the list and the position, and pick it by "
+                        "its name, as in `score_column=value` with `where=name=NAME`",
+                    ),
+                    Way("they are alike", add={"ignore": column.typed}),
+                )
+        check_test_rows(rows, self.place, known_repeats)
 
 
 def read_results(
@@ -72,9 +84,10 @@ def take_results(
     columns = _find(table, named)
     header, taken = table.names or (), {i for own in columns.values() for i in own}
     # A name in --ignore only waives a doubt, and may be that of another file's column.
-    ignored = {*map(key, (choice.ignore or "").split(","))}
-    waived = {i for i, name in enumerate(header) if {key(name), str(table.position(i))} & ignored}
-    suspects = [i for i in suspect_columns(header, taken) if i not in {*waived, *table.unreadable}]
+    ignored = {key(item).removeprefix(POSITION) for item in (choice.ignore or "").split(",")} - {""}
+    waived = {i for i in range(table.width) if str(table.position(i)) in ignored}
+    waived |= {i for i, name in enumerate(header) if key(name) in ignored}
+    suspects = [i for i in _suspects(table, taken) if i not in waived]
     pooled = [i for i, name in enumerate(header) if key(name) in selecting and i not in waived]
     if columns.keys() <= {*_CANDIDATES, "--baseline"} and len(taken) == table.width:
         table.keep_empty_rows()  # no id or truth shows that such a row is no example
@@ -84,16 +97,14 @@ def take_results(
     numeric = list(dict.fromkeys(i for n in named if n.as_numbers for i in columns[n.option]))
     textual = [i for n in named if not n.as_numbers for i in columns[n.option]]
     textual = list(dict.fromkeys([*textual, *suspects, *pooled]))
-    wanted = Wanted(
-        numeric, textual, parse, suspects, lambda p: is_suspect(p) and key(p) not in ignored
-    )
-    numbers, texts = take(table, wanted)
+    numbers, texts = take(table, Wanted(numeric, textual, parse, {*suspects}, is_named_suspect))
     labels = dict(zip(textual, texts, strict=True))
     if truth and table.where.watched == truth and truth[0] in labels:
         elsewhere = [cell for (cell,) in table.where.combinations]
         labels[truth[0]] = labels[truth[0]].replace(elsewhere=elsewhere)
-    for i in pooled if "--id" in columns else ():
-        _check_one_model(table, labels[i], labels[columns["--id"][0]])
+    if "--id" in columns:
+        for i in pooled:
+            _check_one_model(table, labels[i], labels[columns["--id"][0]])
 
     def of(each: Named) -> Numbers | list[Labels]:
         if not each.as_numbers:
@@ -101,11 +112,23 @@ def take_results(
         part = _some(numbers, [numeric.index(i) for i in columns[each.option]])
         return part.replace(confirmed=are_positions(each.text))
 
-    doubted = [*(labels[i] for i in suspects), *table.late_columns()]
+    late = [column for column in table.late_columns() if key(column.name or "") not in ignored]
     return ResultColumns(
         {each.option: of(each) for each in named},
-        [column.replace(source=f"{column.source} of {table.name}") for column in doubted],
+        [*(labels[i] for i in suspects), *late],
+        table.name,
+        {labels[i].name or "" for i in waived if i in labels},
     )
+
+
+def _suspects(table: Table, used: Collection[int]) -> list[int]:
+    """The other columns that could show the rows not to be one model's test examples."""
+    header, found = table.names or (), {*table.plain_columns()}
+    for i, name in enumerate(header):
+        item = _METRIC_NAME.match(name)
+        if is_named_suspect(name) or (item and any(header[j].startswith(item[1]) for j in used)):
+            found.add(i)
+    return sorted(found - {*used, *table.unreadable})
 
 
 def _find(table: Table, named: Sequence[Named]) -> dict[str, list[int]]:
@@ -134,8 +157,9 @@ def _check_one_model(table: Table, column: Labels, ids: Labels) -> None:
     if varies_within(column, [ids]):
         raise InputError(
             f"rows of {table.name} that share an id differ in {column.source}, so their mean "
-            f"would pool several models. Give each side one value, as in --where {column.name}"
-            f"=VALUE; or, if they are runs of one model, add --ignore {column.name}."
+            "would pool several models.",
+            Way("they are different models", do="give each side one value of that column"),
+            Way("they are runs of one model", add={"ignore": column.typed}),
         )
 
 

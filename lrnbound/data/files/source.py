@@ -17,12 +17,14 @@ from lrnbound.data.files import limits
 from lrnbound.errors import InputError, quoted
 
 NPY, PARQUET, ZIP = b"\x93NUMPY", b"PAR1\x15", b"PK\x03\x04"
+ARROW_FILE, ARROW_STREAM = b"ARROW1", b"\xff\xff\xff\xff"
 Blocks = Iterator[bytes]
 _BLOCK = _HEAD = 2**20
 _MOST_HELD = 1_200_000_000  # bytes of a pipe that are kept in memory while its size is surveyed
 _GZIP = b"\x1f\x8b"
 _FOREIGN = {  # by the first bytes
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook",
+    rb"FEA1[^,;\t |]{4}": "in version 1 of Feather",
     rb"\x89HDF": "an HDF5 file",
     rb"\xfd7zXZ": "packed with xz",
     rb"BZh[1-9](1AY&SY|\x17rE8P)": "packed with bzip2",
@@ -40,7 +42,7 @@ class Source(NamedTuple):
     head: bytes  # the first bytes, which `blocks` still holds
     blocks: Blocks
     path: str | None = None  # of a regular file that is not gzipped
-    encoding: str | None = None  # if the user has named it
+    encoding: str = "utf-8"
 
     def stored(self) -> str | bytes:
         """A path, or else all the bytes, for a format that is not read from start to end."""
@@ -67,14 +69,24 @@ class Source(NamedTuple):
         rest = re.split("[\r\n]", text[end:], maxsplit=1)[0].strip()
         return not rest or (text[0] == "{" and (rest == "," or rest[0] in "{}"))
 
+    def decoded(self, named: str | None) -> "Source":
+        """The same source with its encoding: the one that is `named`, or else the likeliest."""
+        return self._replace(encoding=codecs.lookup(named or _detected(self.head)).name)
+
     def binary(self) -> io.BufferedReader:
         return _as_file(self.blocks)
 
     def text(self, longest_line: int = limits.MOST_LINE_BYTES) -> IO[str]:
         """A byte that does not fit the encoding of the head shows as an escape, such as \\xe9."""
-        encoding = self.encoding or _detected(self.head)
-        if codecs.lookup(encoding).name == "utf-8":
+        encoding = self.encoding
+        if encoding == "utf-8":
             encoding = "utf-8-sig"  # which passes over a byte order mark
+        marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+        if encoding in ("utf-16", "utf-32") and not self.head.startswith(marks):
+            raise InputError(
+                f"{self.name} has no byte order mark, which {encoding} needs. Give "
+                f"`encoding={encoding}-le` or `encoding={encoding}-be`, or leave it out."
+            )
         start = self.head[:1024].decode(encoding, "replace")
         if start.startswith(_LFS_POINTER):
             raise InputError(
@@ -121,28 +133,30 @@ def open_source(
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 raise InputError(f"cannot read {name}: {cause}. Check the path.") from None
-            return _blocks(file, name)
+            return read_blocks(file, name)
 
         blocks, regular = stored(), path != "-" and os.path.isfile(path)
         if surveyed and regular:
-            _survey(name, stored(), os.path.getsize(path))
+            survey(name, stored(), os.path.getsize(path))
         elif surveyed:
             blocks = _surveyed_pipe(name, blocks)
-        yield _unpacked(name, _counted(blocks, advance), path if regular else None)
+        yield unpacked(name, _counted(blocks, advance), path if regular else None)
 
 
-def _survey(name: str, stored: Blocks, size: float = math.inf) -> None:
-    """`size` is that of the file as it is stored."""
+def survey(name: str, stored: Blocks, size: float = math.inf) -> None:
+    """Refuses a file that is far past the limit. `size` is that of the file as it is stored."""
     magic, stored = _peeked(stored, len(_GZIP))
     packed = magic.startswith(_GZIP)
     if not packed and size <= limits.MOST_NUMBERS:
         return
-    file = _unpacked(name, stored)
+    file = unpacked(name, stored)
     if file.is_json():
         # What memory can hold of a pipe is too little to show anything, unless it is packed.
         if packed or _MOST_HELD < size < math.inf:
             limits.survey_lines(name, file.blocks)
-    elif not file.head.startswith((NPY, PARQUET, ZIP)):  # which state their own sizes
+    elif not file.head.startswith(
+        (NPY, PARQUET, ZIP, ARROW_FILE, ARROW_STREAM)
+    ):  # which state their own sizes
         limits.survey(name, file.head, file.blocks)
 
 
@@ -159,21 +173,21 @@ def _surveyed_pipe(name: str, stored: Blocks) -> Blocks:
             yield block
 
     with suppress(BufferError):
-        _survey(name, within_reach())
+        survey(name, within_reach())
     return kept
 
 
-def _unpacked(name: str, stored: Blocks, path: str | None = None) -> Source:
+def unpacked(name: str, stored: Blocks, path: str | None = None) -> Source:
     magic, blocks = _peeked(stored, len(_GZIP))
     if magic.startswith(_GZIP):
         from gzip import GzipFile
 
-        blocks = limits.with_few_bytes(name, _blocks(GzipFile(fileobj=_as_file(blocks)), name))
+        blocks = limits.with_few_bytes(name, read_blocks(GzipFile(fileobj=_as_file(blocks)), name))
         path = None
     return Source(name, *_peeked(blocks, _HEAD), path)
 
 
-def _blocks(file: Any, name: str) -> Blocks:
+def read_blocks(file: Any, name: str) -> Blocks:
     try:
         while block := file.read(_BLOCK):
             yield block

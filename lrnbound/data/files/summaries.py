@@ -5,8 +5,13 @@ from collections.abc import Sequence
 from itertools import islice
 
 from lrnbound.data.cells import label
+from lrnbound.errors import Way
 
 TAIL = slice(-7, None)  # the last rows that are looked at
+SUMMARY_WAYS = (
+    Way("it sums up the other rows", do="delete it"),
+    Way("it is a row like the others", do="move it up"),
+)
 _OPENING = re.compile(r"(grand |sub)?totals?|sum|mean|average|avg|overall|all|(macro|weighted) avg")
 _FOLLOWING = re.compile(r"std(ev| dev)?|sd|sem|variance|median|min|max|count")
 

@@ -1,16 +1,20 @@
 """What every format offers. `--cases` streams its rows, and `--data` loads its columns."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lrnbound.data.cells import is_number, tidy
+from lrnbound.data.cells import are_measurements, is_number, key, tidy
 from lrnbound.data.files.summaries import TAIL, first_cell
 from lrnbound.data.files.where import Where
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, listed, quoted
 
 if TYPE_CHECKING:  # rows can be streamed without NumPy
     from lrnbound.data.arrays import Labels, Matrix
 
+POSITION = "position="  # in an option, before a number that is also some column's name
 CellRow = tuple[int, list[str]]  # the line that it starts on, and its cells
 Parse = Callable[[str], float | None]
 
@@ -21,7 +25,7 @@ class Wanted(NamedTuple):
     numbers: Sequence[int]
     labels: Sequence[int]
     parse: Parse | None = None  # for a cell among `numbers` that is none
-    incidental: Collection[int] = ()  # of `labels`, those that no option names: any cell will do
+    incidental: Collection[int] = ()  # of `labels`, those only read for doubts: any cell will do
     late: Callable[[str], bool] | None = None  # which columns to add, if the first rows lack them
 
 
@@ -51,6 +55,8 @@ class Table:
         tuple[int, str]
     ] = ()  # the line and first cell of the last rows that were loaded
     where = Where()
+    encoding = "utf-8"  # in which its text was read
+    is_encoding_guessed = False
 
     def restrict(self, where: Where) -> None:
         """Only these rows are loaded from now on, and they stand for the table if any is seen."""
@@ -88,6 +94,11 @@ class Table:
     def is_numeric(self, column: int) -> bool:
         return True
 
+    def plain_columns(self) -> list[int]:
+        """The columns of text or whole numbers, as far as the first rows show."""
+        columns = ([row[i] for row in self.sample if row[i:]] for i in range(self.width))
+        return [i for i, cells in enumerate(columns) if not are_measurements(cells)]
+
     def number_text(self, cell: str, line: int, column: int) -> str:
         """The cell with a point for its decimal mark. It need not be a number."""
         if "," in tidy(cell) and is_number(cell):
@@ -104,6 +115,36 @@ class Table:
     def column_name(self, column: int) -> str:
         named = self.names is not None and tidy(self.names[column])
         return f"column {self.position(column)}" + (f" ({quoted(named)})" if named else "")
+
+    def typed(self, column: int) -> str:
+        """How an option names the column: by its name if that is plain, and else by position."""
+        name, position = tidy(self.names[column]) if self.names else "", str(self.position(column))
+        if re.fullmatch(r"(?!\d+$)\w[\w .:/-]{0,59}", name) and self._keys[key(name)] == 1:
+            return name
+        return POSITION + position if position in self._keys else position
+
+    @cached_property
+    def _keys(self) -> Counter[str]:
+        return Counter(map(key, self.names or ()))
+
+    @property
+    def encoding_note(self) -> str:
+        """A sentence to end a message about text that was not found, unless the file is UTF-8."""
+        if self.encoding.startswith(("utf-8", "ascii")):
+            return ""
+        return f" {self.name} was read as {self.encoding}, and `encoding` names another encoding."
+
+    def lacks_id(self, name: str) -> InputError:
+        """The error for a column that --id names. To guess another would mend only one file."""
+        columns = listed(map(quoted, self.names or ())) or "no header"
+        return InputError(
+            f"--id: {self.name} has no column {quoted(name)}; it has {columns}.",
+            Way("it has the ids under another name", do="rename that column, so that both agree"),
+            Way(
+                "its rows are in the order of the other file's",
+                do="join the two with paste, and give that as `data` alone",
+            ),
+        )
 
     def position(self, column: int) -> int:
         """The column's position, as an option would give it."""

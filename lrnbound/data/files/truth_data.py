@@ -12,6 +12,7 @@ from lrnbound.data.files.columns import find_column
 from lrnbound.data.files.formats import Choice
 from lrnbound.data.files.results import Named, ResultColumns, take_results
 from lrnbound.data.files.where import Condition, Where
+from lrnbound.data.names import is_epoch
 from lrnbound.errors import InputError, quoted
 from lrnbound.theory.measured import Provenance
 
@@ -74,8 +75,10 @@ def read_joined(
     right = _picked(guesses, rows, absent, provenance)
     # A column that the options take from one file raises no doubt in the other.
     used = {key(name) for each in named for name in each.text.split(",")}
-    suspects = [c for c in (*left.suspects, *right.suspects) if key(c.name or "") not in used]
-    return ResultColumns(left.columns | right.columns, suspects)
+    unused = [c for c in (*left.unused, *right.unused) if key(c.name or "") not in used]
+    unused = [c for c in unused if not is_epoch(c.name or "")]  # as each id comes once
+    place, ignored = f"{right.place} and {left.place}", {*left.ignored, *right.ignored}
+    return ResultColumns(left.columns | right.columns, unused, place, ignored)
 
 
 def _excluded_ids(where: Where, ids: Sequence[str]) -> Iterator[tuple[str, NDArray[np.bool_]]]:
@@ -141,4 +144,4 @@ def _picked(
         option: numbers(found) if isinstance(found, Numbers) else list(map(labels, found))
         for option, found in results.columns.items()
     }
-    return ResultColumns(columns, list(map(labels, results.suspects)))
+    return results._replace(columns=columns, unused=list(map(labels, results.unused)))

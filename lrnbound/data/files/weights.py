@@ -15,20 +15,25 @@ from lrnbound import notices
 from lrnbound.data.arrays import Labels, Numbers
 from lrnbound.data.cells import is_left_out, key
 from lrnbound.data.files import features
+from lrnbound.data.files.arff import Arff
 from lrnbound.data.files.features import Roles
 from lrnbound.data.files.formats import Choice, open_table
 from lrnbound.data.files.liblinear import LiblinearModel
 from lrnbound.data.files.libsvm import Libsvm
 from lrnbound.data.files.loading import take
 from lrnbound.data.files.table import Table, Wanted
-from lrnbound.data.files.text.header import numeric_columns
+from lrnbound.data.files.text.header import is_numeric_column, numeric_columns
 from lrnbound.data.files.text.sniff import Hints
-from lrnbound.errors import InputError, listed
+from lrnbound.errors import InputError, Way, listed
 
 _TITLE = "# lrnbound weights, format "
 _FORMATS = ("1", "2")
 _HINTS = Hints(
-    one_row=True, header_remedy="Delete that line if it is a header, or else write its 0 as 0.0."
+    one_row=True,
+    header_ways=(
+        Way("it is a header", do="delete that line"),
+        Way("it holds weights", do="write its 0 as 0.0"),
+    ),
 )
 
 
@@ -42,7 +47,7 @@ class _Weights(NamedTuple):
     table: Table
     numbers: Numbers
     format: str | None  # if lrnbound saved them
-    doubts: Sequence[str]  # about its lines, which the number of weights may settle
+    doubts: Sequence[InputError]  # about its lines, which the number of weights may settle
 
     @property
     def dim(self) -> int:
@@ -64,6 +69,8 @@ def read_training(choice: Choice, path: str | None) -> Training:
     weights = None if path is None else _read_weights(path)
     with choice.table() as table:
         roles = features.find_roles(table, choice, labelled=True)
+        if weights and weights.format == "2":
+            roles = _with_digits(table, roles, weights.dim)
         columns = features.feature_columns(table, roles)
         older = _in_format_1(table, roles, choice, weights) if weights else None
         if older is None:
@@ -73,6 +80,14 @@ def read_training(choice: Choice, path: str | None) -> Training:
         data, labels = features.take_features(table, columns, roles, labelled=True)
     numbers = None if weights is None else _fit_to_features(weights, table, roles, len(columns))
     return Training(data, labels[0], numbers)
+
+
+def _with_digits(table: Table, roles: Roles, dim: int) -> Roles:
+    """Makes features of ARFF's text columns that hold digits, if saved weights have them too."""
+    if not isinstance(table, Arff):
+        return roles
+    digits = [i for i in roles.others if is_numeric_column(table.sample, i)]
+    return roles._replace(confirmed=[*roles.confirmed, *digits]) if len(digits) == dim else roles
 
 
 def _fit_to_features(weights: _Weights, table: Table, roles: Roles, dim: int) -> Numbers:
@@ -90,7 +105,7 @@ def _fit_to_features(weights: _Weights, table: Table, roles: Roles, dim: int) ->
         below = numbers.matrix[1:]
         is_header = (numbers.matrix[0] == np.arange(numbers.matrix.shape[1])).all()  # pandas's
         if not is_header or below.size != dim + 1 or table.own_label or len(weights.doubts) > 1:
-            raise InputError(f"--weights: {weights.doubts[0]}")
+            raise weights.doubts[0].at("--weights")
         return numbers.replace(matrix=below)
     return numbers
 
@@ -105,12 +120,19 @@ def _in_format_1(
     if weights.dim != len(older) or _same(columns, older):
         return None
     if index := [i for i in roles.indexes if i in older]:
-        position = table.position(index[0])
-        other = f", or --ignore {position} if they have none" * (weights.dim == len(columns))
+        typed = table.typed(index[0])
+        as_feature = {"feature": ",".join(map(table.typed, index))}
+        if unweighted := [i for i in columns if i not in older]:
+            as_feature["ignore"] = ",".join(map(table.typed, unweighted))
+        ways = [
+            Way("it is no feature", do="train again without it"),
+            Way("it is a feature", add=as_feature),
+        ]
         raise InputError(
             f"the weights seem to have one for the index of {table.name}, which a new example does "
-            f"not have. Train again without it; or add --feature {position} if it is a "
-            f"feature{other}."
+            "not have.",
+            *ways,
+            *[Way("they have none for it", add={"ignore": typed})] * (weights.dim == len(columns)),
         )
     return older if weights.format == "1" else None
 
@@ -140,7 +162,7 @@ def _tell_of_format_1(table: Table, roles: Roles, older: Sequence[int]) -> None:
 
 def _read_weights(path: str) -> _Weights:
     """A row or a column of numbers."""
-    doubts: list[str] = []
+    doubts: list[InputError] = []
     with open_table(path, _HINTS._replace(doubt=doubts.append)) as table:
         title = table.first_line.strip()
         format = title.removeprefix(_TITLE) if title.startswith(_TITLE) else None

@@ -6,8 +6,16 @@ from operator import and_
 from typing import NamedTuple
 
 from lrnbound import notices
-from lrnbound.data.cells import as_written, check_spellings, is_plain_number, label, tidy
-from lrnbound.errors import InputError, listed, quoted
+from lrnbound.data.cells import (
+    as_written,
+    check_spellings,
+    is_missing,
+    is_plain_number,
+    is_word,
+    label,
+    tidy,
+)
+from lrnbound.errors import InputError, Way, is_slip, listed, quoted
 
 _CONDITION = re.compile(r"((?:\s*position=)?[^=]*?)(!?)=(.*)", re.DOTALL)
 _MOST_REMEMBERED = 20_000  # distinct cells of one column
@@ -38,6 +46,12 @@ class Condition(NamedTuple):
         written = {as_written(self.value), as_written(cell)}
         return not exact or len(written) == 1 or all(map(is_plain_number, written))
 
+    def nearly_names(self, word: str) -> bool:
+        """Whether the value is a word that starts this label, starts with it, or is a slip."""
+        own = label(self.value)
+        is_near = own.startswith(word) or word.startswith(own) or is_slip(own, word)
+        return is_near and is_word(own) and not is_missing(word)
+
 
 class Test(dict[str, bool]):
     """Maps each cell of one column to whether it meets all the conditions on that column."""
@@ -46,6 +60,7 @@ class Test(dict[str, bool]):
         self.conditions, self.exact = conditions, exact
         self.unseen = {*conditions}  # whose value no cell has had
         self.seen: dict[str, str] = {}  # the first labels, each with a spelling
+        self.near: dict[Condition, str] = {}  # of an unseen value, a cell that it may be meant for
         self.matched: set[str] = set()  # the spellings of the cells that a condition names
         self.passing: set[str] = set()  # the first two labels that meet the conditions
         self.left_out = 0  # rows that pass the tests before this one
@@ -60,6 +75,9 @@ class Test(dict[str, bool]):
         if named:
             self.unseen.difference_update(named)
             self.matched.add(as_written(cell))
+        for each in self.unseen:
+            if not each.equal and each not in self.near and each.nearly_names(word):
+                self.near[each] = as_written(cell)
         needs_one = any(condition.equal for condition in self.conditions)
         self[cell] = holds = all(c.equal for c in named) and bool(named or not needs_one)
         if holds and len(self.passing) < 2:
@@ -120,19 +138,36 @@ class Where:
     def counts(self) -> tuple[tuple[str, int], ...]:
         return tuple((str(test), test.left_out) for test in self.tests.values())
 
-    def check(self, name: str, kept: int) -> None:
-        """Call after the last row."""
+    def check(self, name: str, kept: int, encoding_note: str, may_be_garbled: bool) -> None:
+        """Call after the last row. Text `may_be_garbled` if a code page was guessed for it."""
         tests = self.tests.values()
         if tests and not kept:
             failed = [test for test in tests if not test.passing] or tests
             typed = listed(quoted(str(c)) for test in failed for c in test.conditions)
             listings = " ".join(test.listing() for test in failed)
-            raise InputError(f"--where: no row of {name} meets {typed}. {listings}")
+            raise InputError(f"--where: no row of {name} meets {typed}. {listings}{encoding_note}")
         for test in tests:
             if not test.exact:
                 check_spellings(f"the column {quoted(test.conditions[0].column)}", test.matched)
             for condition in filter(test.unseen.__contains__, test.conditions):
-                notices.warn(
+                text = (
                     f"--where {quoted(str(condition))} changes nothing, as no row of {name} has "
-                    f"that value. {test.listing()} Mend the value, or leave the condition out."
+                    f"that value. {test.listing()}{encoding_note}"
                 )
+                _tell_of_unseen(condition, test, text, may_be_garbled)
+
+
+def _tell_of_unseen(condition: Condition, test: Test, text: str, may_be_garbled: bool) -> None:
+    """Stops if rows that the condition was meant to leave out may have stayed in."""
+    if condition.equal:
+        notices.warn(f"{text} Mend the value, or leave the condition out.")
+        return
+    ways = []
+    if may_be_garbled and not condition.value.isascii():
+        ways.append(Way("the file is UTF-8 with a stray byte", add={"encoding": "utf-8"}))
+    elif near := test.near.get(condition):
+        meant = str(condition._replace(value=near))
+        ways.append(Way(f"you mean {quoted(near)}", {"where": meant}, {"where": str(condition)}))
+    if ways and not test.exact:
+        raise InputError(text, *ways, Way("the value is right", add={"exact_labels": None}))
+    notices.note(text)

@@ -7,21 +7,23 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import islice, repeat
 from posixpath import basename
 from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
+from lrnbound import notices
 from lrnbound.data.cells import key
 from lrnbound.data.files import limits
-from lrnbound.data.files.source import Source, damaged, no_rows
+from lrnbound.data.files.source import damaged, no_rows
 from lrnbound.data.files.text.delimited import Delimited
 from lrnbound.data.files.text.sheet import read_head
 from lrnbound.data.files.text.sniff import Hints
-from lrnbound.errors import InputError, listed, quoted
+from lrnbound.errors import InputError, Way, listed, quoted
 
+_TITLE_ROWS = 100  # within which a header is looked for
 _SEPARATORS = re.compile(r"[\t\r\n]")
 _UNCALCULATED = (
     "holds formulas that were never calculated, and are saved as 0. Recalculate and save the "
@@ -45,15 +47,14 @@ class Workbook(Delimited):
     has_spacers = True
     harmless_blanks = 0  # a sheet ends with its last cell, which is blank if it holds an error
 
-    def __init__(self, file: Source, hints: Hints) -> None:
-        name, stored = file.name, file.stored()
+    def __init__(self, name: str, stored: str | bytes, hints: Hints) -> None:
         with (
             _guarded(name),
             open(stored, "rb") if isinstance(stored, str) else io.BytesIO(stored) as data,
         ):
             surveys = survey_sheets(name, zipfile.ZipFile(data))
             data.seek(0)
-            sheet = _chosen(name, CalamineWorkbook.from_filelike(data), hints.rows)
+            sheet = _chosen(name, CalamineWorkbook.from_filelike(data), hints)
         survey = surveys.get(sheet.name, Survey())
         lines, self.offset = _lines(name, sheet, survey.rows), (sheet.start or (0, 0))[1]
         told = hints._replace(
@@ -76,7 +77,9 @@ def _guarded(name: str) -> Iterator[None]:
         raise
 
 
-def _chosen(name: str, book: CalamineWorkbook, named: str | None) -> CalamineSheet:
+def _chosen(name: str, book: CalamineWorkbook, hints: Hints) -> CalamineSheet:
+    """The sheet that --rows names, or else the only one that could be meant."""
+    named = hints.rows
     titles = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     if named is not None:
         matches = [named] if named in titles else [t for t in titles if key(t) == key(named)]
@@ -88,12 +91,24 @@ def _chosen(name: str, book: CalamineWorkbook, named: str | None) -> CalamineShe
     filled = [sheet for sheet in sheets if sheet.start is not None]
     if not filled:
         raise no_rows(name)
-    if len(filled) > 1:
-        raise InputError(
-            f"{name} has the sheets {listed(quoted(sheet.name) for sheet in filled)}. Choose one, "
-            f"as with --rows {quoted(filled[0].name)}, or save it alone."
-        )
-    return filled[0]
+    if len(filled) == 1:
+        return filled[0]
+    fitting = [sheet for sheet in filled if _has_columns(sheet, hints)]
+    if len(fitting) == 1:
+        notices.note(f"using the sheet {quoted(fitting[0].name)} of {name}, which has the columns.")
+        return fitting[0]
+    raise InputError(
+        f"{name} has the sheets {listed(quoted(sheet.name) for sheet in filled)}.",
+        *(Way(f"you mean {quoted(s.name)}", add={"rows": s.name}) for s in (fitting or filled)[:4]),
+    )
+
+
+def _has_columns(sheet: CalamineSheet, hints: Hints) -> bool:
+    """Whether one of its first rows has all the names that are needed; for cases, any option's."""
+    rows = [{key(_text(cell)) for cell in row} for row in islice(sheet.iter_rows(), _TITLE_ROWS)]
+    if hints.streamed:
+        return any(not row.isdisjoint(hints.wanted) for row in rows)
+    return bool(hints.needed) and any(row.issuperset(hints.needed) for row in rows)
 
 
 def _lines(name: str, sheet: CalamineSheet, count: int) -> Iterator[str]:
@@ -150,8 +165,6 @@ class Survey(NamedTuple):
 def survey_sheets(name: str, archive: zipfile.ZipFile) -> dict[str, Survey]:
     """By title. Call it before calamine, which aborts the process if a sheet is too large."""
     parts = {part.filename.lower(): part for part in archive.infolist()}
-    if "xl/workbook.xml" not in parts:
-        raise InputError(f"{name} is a zip archive, but no .xlsx workbook. Unpack it first.")
     if sum(part.file_size for part in parts.values()) > limits.MOST_BYTES:
         raise limits.too_large(name)
     book = ElementTree.fromstring(archive.read(parts["xl/workbook.xml"]))

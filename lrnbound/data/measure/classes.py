@@ -18,6 +18,7 @@ from lrnbound.data.measure.cleaning import (
 )
 from lrnbound.data.measure.covers import cover
 from lrnbound.data.measure.examples import check_range
+from lrnbound.data.measure.indexes import check_training_index
 from lrnbound.data.measure.inputs import as_features, as_label_columns, as_numbers
 from lrnbound.data.measure.kernels import KernelFunction, kernel_matrix
 from lrnbound.data.measure.listing import listed_patterns
@@ -98,8 +99,10 @@ def sample(
             raise InputError(f"`{name}` means nothing for {cls.name}. Leave it out.")
     if is_finite and (predictions or binary_only):
         numbers = _predictions(data, exact, drop_missing)
+        check_training_index(data)
         return ClassSample(binary.Finite(size=numbers.matrix.shape[1]), numbers)
     given = as_features(data)
+    check_training_index(data)
     numbers = given.remembered(drop_missing, lambda: complete_numbers(given, drop_missing))
     columns = numbers.matrix.shape[1]
     if is_finite:

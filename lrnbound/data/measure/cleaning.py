@@ -8,11 +8,12 @@ import numpy as np
 from lrnbound import notices
 from lrnbound.data.arrays import Indices, Labels, Numbers
 from lrnbound.data.cells import as_written, check_spellings, is_missing, label
-from lrnbound.errors import InputError, limit, quoted
+from lrnbound.errors import InputError, Way, limit, quoted
 from lrnbound.theory.measured import Provenance
 
 # Squares and products of the numbers must neither overflow nor vanish.
 _LARGEST, _SMALLEST = 1e50, 1e-50
+DROPPING = Way("the bound need cover only the complete rows", add={"drop_missing": None})
 
 
 def spelled_alike(column: Labels, exact: bool, checked: bool = True) -> Labels:
@@ -52,38 +53,37 @@ def complete_rows(
     columns: Sequence[Numbers | Labels],
     drop_missing: bool,
     beside: Sequence[Numbers | Labels] = (),
-    may_fill: bool = False,
+    fill_ways: Sequence[Way] = (),
 ) -> Indices | None:
     """The rows with no missing cell in `columns`, or None if that is all of them. The columns
-    `beside` may have missing cells."""
-    missing, firsts = np.zeros(check_lengths([*columns, *beside]), bool), []
-    other = ""
+    `beside` may have missing cells. The `fill_ways` would fill those of the first column."""
+    missing = np.zeros(check_lengths([*columns, *beside]), bool)
+    firsts: list[tuple[int, str, Numbers | Labels]] = []  # the first missing cell of each column
+    as_label = []
     for column in columns:
         if isinstance(column, Labels):
             if "" in column.words and (gaps := column.codes == column.words.index("")).any():
                 missing |= gaps
-                firsts.append((gaps.argmax(), column.place(int(gaps.argmax()))))
+                firsts.append((int(gaps.argmax()), column.place(int(gaps.argmax())), column))
                 if column.has_nulls and (word := column.spellings.get("")):
-                    other = f" If {quoted(word)} is a label, add `exact_labels`."
+                    as_label = [Way(f"{quoted(word)} is a label", add={"exact_labels": None})]
         elif isinstance(column.matrix, np.ndarray) and np.isnan(column.matrix.max()):
             holes = np.isnan(column.matrix)
             missing |= holes.any(axis=1)
             row, j = divmod(int(holes.argmax()), holes.shape[1])
-            firsts.append((row, column.place(row, j)))
+            firsts.append((row, column.place(row, j), column))
     if not firsts:
         return None
     if not drop_missing or missing.all():
-        remedy = (
-            "leave the column out, as no row is complete"
-            if missing.all()
-            else "add `drop_missing` to drop such rows"
-        )
-        if may_fill:
-            remedy = f"{remedy}, or `fill_missing=X` to count it as X"
-        raise InputError(
-            f"{min(firsts)[1]}: the cell is missing, or holds a spreadsheet's error. Fill it "
-            f"in; or {remedy}.{other}"
-        )
+        _, place, column = min(firsts, key=lambda first: first[:2])
+        ways = [Way("its value is known", do="fill it in"), *as_label]
+        if fill_ways and column is columns[0]:
+            ways = [*fill_ways, *as_label]
+        if missing.all():
+            cause = f"{place}: the cell is missing, and no row is complete. Leave the column out."
+            raise InputError(cause, *as_label)
+        cause = f"{place}: the cell is missing, or holds a spreadsheet's error."
+        raise InputError(cause, *ways, DROPPING)
     notices.note(
         f"dropped {missing.sum()} of {len(missing)} rows for a missing cell, so the bound covers "
         "complete rows only."

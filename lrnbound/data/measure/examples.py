@@ -12,6 +12,7 @@ from lrnbound import notices
 from lrnbound.data.arrays import Indices, Labels, Numbers, dense
 from lrnbound.data.cells import ResultReader, is_number
 from lrnbound.data.measure.cleaning import (
+    DROPPING,
     complete_rows,
     labels_in,
     numbers_in,
@@ -29,7 +30,7 @@ from lrnbound.data.measure.labels import (
 from lrnbound.data.measure.scoring import Columns, Scoring, check_scoring
 from lrnbound.data.measure.values import Values, in_decimals, stored_threshold
 from lrnbound.data.names import is_higher_better
-from lrnbound.errors import InputError, listed, quoted
+from lrnbound.errors import InputError, Way, listed, quoted
 from lrnbound.numerics.rounding import shown
 from lrnbound.theory.evidence import ANY_NUMBER, UNIT, Range
 from lrnbound.theory.measured import Provenance
@@ -73,7 +74,7 @@ def _from_values(
         numbers = _ones(as_label_columns(data, keyword), scoring.labels)
     fill, drops = scoring.fill_missing, scoring.labels.drop_missing
     if fill is None:
-        rows = complete_rows([numbers, *beside], drops, may_fill=True)
+        rows = complete_rows([numbers, *beside], drops, (), [scoring.fill_way(span, are_scores)])
     else:
         rows = complete_rows(beside, drops, [numbers])
     numbers = numbers_in(numbers, rows)
@@ -89,14 +90,15 @@ def _from_values(
 
 
 def _check_names(numbers: Numbers, are_scores: bool, from_file: bool) -> None:
-    for name in () if numbers.confirmed else numbers.names or ():
-        if is_higher_better(name) is (not are_scores):
+    for name in numbers.names or ():
+        if is_higher_better(name) is (not are_scores) and not numbers.confirmed:
             read, meant = ("score", "loss") if are_scores else ("loss", "score")
+            given, other = ("scores", "losses") if are_scores else ("losses", "scores")
             confirm = "give the column by its position" if from_file else "pass it without its name"
             raise InputError(
-                f"{quoted(name)} is given as a {read}, but is named like a {meant}. If "
-                f"{'lower' if are_scores else 'higher'} is better use "
-                f"`{'losses' if are_scores else 'scores'}`, or else {confirm}."
+                f"{quoted(name)} is given as a {read}, but is named like a {meant}.",
+                Way(f"it is a {meant}", do=f"give it as `{other}` in place of `{given}`"),
+                Way(f"it is a {read}", do=confirm),
             )
 
 
@@ -135,49 +137,67 @@ def _from_labels(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -
 
 
 def _from_two_classes(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -> Examples:
-    """No value for a missing or unknown prediction would be safe for each of these metrics."""
+    """Each prediction as positive or negative, or for auc as a number."""
     reading, written = scoring.labels, as_labels(columns.truth, "truth")
     truth = spelled_alike(written, reading.exact, checked=False)
     if scoring.threshold is None and scoring.metric != "auc":
         guesses = as_label_columns(columns.pred, "pred")
         check_matches(written, guesses, reading)
         guesses = [spelled_alike(guess, reading.exact, checked=False) for guess in guesses]
-        rows = complete_rows([truth, *beside, *guesses], reading.drop_missing)
-        truth, names = labels_in(truth, rows), [guess.name for guess in guesses]
-        positive, *said = positive_calls(truth, [labels_in(c, rows) for c in guesses], reading)
+        rows = _answered_rows([truth, *beside], guesses, scoring)
+        truth, guesses = labels_in(truth, rows), [labels_in(guess, rows) for guess in guesses]
+        names, holes = [guess.name for guess in guesses], list(map(_holes, guesses))
+        positive, *said = positive_calls(truth, guesses, reading)
     else:
         pred = as_numbers(columns.pred, "pred")
         check_matches(written, [], reading)
-        rows = complete_rows([truth, *beside, pred], reading.drop_missing)
+        rows = _answered_rows([truth, *beside], [pred], scoring)
         truth, names = labels_in(truth, rows), [*_names(pred)]
         positive = are_positive(truth, reading)
         said = list(dense(pred.matrix)[slice(None) if rows is None else rows].T)
+        holes = list(map(np.isnan, said))
         if (typed := scoring.threshold) is not None:
             said = [x >= stored_threshold(typed, pred, j) for j, x in enumerate(said)]
+    if scoring.fill_missing is not None:
+        filling = positive if scoring.fill_missing else ~positive
+        if scoring.metric == "auc":  # above or below every other prediction
+            filling = np.where(filling, np.inf, -np.inf)
+        said = [np.where(gaps, filling, x) for gaps, x in zip(holes, said, strict=True)]
     values = [Values(x.astype(float), None) for x in said]
-    kept, samples = [labels_in(c, rows) for c in beside], [provenance_of(truth)] * len(names)
-    return Examples(names, values, False, False, kept, samples, positive)
+    samples = _with_holes(provenance_of(truth), holes, names, scoring)
+    return Examples(
+        names, values, False, False, [labels_in(c, rows) for c in beside], samples, positive
+    )
 
 
 def _answered_rows(
-    needed: Sequence[Numbers | Labels], guesses: Sequence[Numbers | Labels], scoring: Scoring
+    needed: Sequence[Numbers | Labels],
+    guesses: Sequence[Numbers | Labels],
+    scoring: Scoring,
+    span: Range = UNIT,
 ) -> Indices | None:
     """The complete rows. One without a prediction stays, if it is safe to count that as wrong."""
     drops, sample = scoring.labels.drop_missing, provenance_of(guesses[0])
     # An id that a comparison lacks on both sides would count as a tie.
-    is_safe = not (scoring.may_flatter or (scoring.side and sample.absent))
-    if is_safe or scoring.fill_missing is not None:
+    is_open = scoring.may_flatter or scoring.of_two_classes or (scoring.side and sample.absent)
+    if not is_open or scoring.fill_missing is not None:
         return complete_rows(needed, drops, guesses)
-    for guess in () if drops else guesses:
-        for row, *j in np.argwhere(_holes(guess))[:1].tolist():
-            fill = "`fill_missing=X` to give it the loss X"
+    for guess in guesses:
+        if not drops and (holes := _holes(guess)).any():
             whose = f"{scoring.side}'s " if scoring.side else ""
+            place = guess.place(*np.argwhere(holes)[0].tolist())
             raise InputError(
-                f"{guess.place(row, *j)}: the {whose}prediction is missing, and to count it as "
-                "wrong could flatter the result. Add `drop_missing` to drop such rows, or "
-                f"{fill if scoring.is_numeric else '`fill_missing=0` to count it as wrong'}."
+                f"{place}: the {whose}prediction is missing.", *_fill_ways(scoring, span), DROPPING
             )
     return complete_rows([*needed, *guesses], drops)
+
+
+def _fill_ways(scoring: Scoring, span: Range) -> list[Way]:
+    if scoring.is_numeric:
+        return [scoring.fill_way(span, is_score=False)]
+    wrong = Way("it is to count as wrong", add={"fill_missing": "0"})
+    right = Way("it is to count as right", add={"fill_missing": "1"})
+    return [right, wrong] if scoring.side == "baseline" else [wrong]
 
 
 def _holes(column: Numbers | Labels) -> NDArray[np.bool_]:
@@ -217,7 +237,7 @@ def _from_distances(
         truth = _ones([as_labels(columns.truth, "truth")], reading)
     if truth.matrix.shape[1] != 1:
         raise InputError(f"`truth` must be one column, and it has {truth.matrix.shape[1]}.")
-    rows = _answered_rows([truth, *beside], [pred], scoring)
+    rows = _answered_rows([truth, *beside], [pred], scoring, span or UNIT)
     truth, pred = numbers_in(truth, rows), numbers_in(pred, rows)
     actual, guesses = dense(truth.matrix)[:, 0], dense(pred.matrix)
     are_probabilities = not any(((x < 0) | (x > 1)).any() for x in (actual, guesses))
@@ -272,7 +292,7 @@ def _ones(columns: Sequence[Labels], reading: Reading) -> Numbers:
     check_matches(columns[0], columns[1:], reading)
     columns = [spelled_alike(column, reading.exact, checked=False) for column in columns]
     words = [word for column in columns for word in column.words]
-    chosen = reading.named(list(dict.fromkeys(words)), reading.positive, "positive")
+    chosen = reading.named(list(dict.fromkeys(words)), reading.positive, "positive", columns[0])
     coded = [
         np.array([w in chosen if w else np.nan for w in c.words], float)[c.codes] for c in columns
     ]

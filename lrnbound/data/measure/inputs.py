@@ -198,7 +198,7 @@ def _numeric_cells(
             cell = np.nan
         elif parse and isinstance(cell, str):
             cell = _parsed(cell, parse, place(row, column))
-        elif not isinstance(cell, Real | Decimal | np.bool_):
+        elif not isinstance(cell, Real | Decimal | np.bool_) or isinstance(cell, np.timedelta64):
             raise InputError(
                 f"{place(row, column)}: {quoted(str(cell))} is not a number. Mend the cell, or "
                 "leave the column out."
@@ -216,7 +216,7 @@ def _parsed(cell: str, parse: Callable[[str], float], place: str) -> float:
     try:
         return parse(cell)
     except InputError as error:
-        raise InputError(f"{place}: {error.text}") from None
+        raise error.at(place) from None
 
 
 def _text(cell: object, place: Callable[[int, int], str], row: int, column: int) -> str:

@@ -19,10 +19,11 @@ from lrnbound.data.cells import (
     label,
 )
 from lrnbound.data.measure.cleaning import check_lengths
-from lrnbound.errors import InputError, listed, quoted, suggestion
+from lrnbound.errors import InputError, Way, listed, quoted, suggestion
 from lrnbound.theory.parameters import LabelNames
 
 _NO_CLASS = -1
+_MOST_NAMED = 8
 _NO_VALUE = ("None", "NaT", "undefined", "\\N")
 _NEGATIVE = re.compile(r"0|-1|no|neg|negative|other|rest|no[nt][-_ ].*", re.IGNORECASE)
 _FAILURE = re.compile(
@@ -55,20 +56,21 @@ class Reading(NamedTuple):
     def spelled(self, cell: str) -> str:
         return as_written(cell) if self.exact else label(cell)
 
-    def named(self, words: Sequence[str], text: str, keyword: str) -> list[str]:
-        """Those of `words` that `text` names."""
+    def named(self, words: Sequence[str], text: str, keyword: str, column: Labels) -> list[str]:
+        """Those of `words` that `text` names. They were read with that `column`."""
         spelled = self.spelled
         chosen = [spelled(word) for word in ([text] if spelled(text) in words else text.split(","))]
         for word in chosen:
             if word not in words or not word:
-                advice = suggestion(word, [quoted(w) for w in words if w])
+                advice = suggestion(quoted(word), [quoted(w) for w in words if w])
+                advice += column.encoding_note
                 raise InputError(f"`{keyword}`: no row has the label {quoted(word)}. {advice}")
         return chosen
 
 
 def signed(labels: Labels, reading: Reading) -> Floats:
     """The labels as ±1. Saved weights rest on which of two is +1 by default."""
-    present = _used(labels)
+    present = labels.used()
     spelled = {word: labels.spellings[word] for word in present}
     order = {word: text.lower() if is_boolean(text) else word for word, text in spelled.items()}
     if all(map(is_number, order.values())):
@@ -76,11 +78,15 @@ def signed(labels: Labels, reading: Reading) -> Floats:
     else:
         present.sort(key=order.__getitem__)
     if reading.positive is not None:
-        chosen = reading.named(present, reading.positive, "positive")
+        chosen = reading.named(present, reading.positive, "positive", labels)
     elif len(present) > 2:
         raise InputError(
-            f"the label has {len(present)} values: {listed(map(labels.quote, present))}. "
-            "Name those that count as +1 with `positive`, or another column with `labels`."
+            f"the label has {len(present)} values: {listed(map(labels.quote, present))}.",
+            Way(
+                f"{labels.quote(present[-1])} is to stand against the rest",
+                add={"positive": spelled[present[-1]]},
+            ),
+            Way("the label is another column", do="name that with `labels`"),
         )
     else:
         chosen = present[-1:]
@@ -110,10 +116,10 @@ def is_first_positive(sides: tuple[str, str], labels: Labels, y: Floats) -> bool
 
 def are_positive(truth: Labels, reading: Reading) -> NDArray[np.bool_]:
     """Without `positive` only 1 can be, as a guess could turn every prediction round."""
-    present = _used(truth)
+    present = truth.used()
     _check_no_value(truth, reading)
     if reading.positive is not None:
-        chosen = reading.named(_truth_labels(truth, reading), reading.positive, "positive")
+        chosen = reading.named(_truth_labels(truth, reading), reading.positive, "positive", truth)
         _check_two_classes(truth, chosen)
     elif {*present} <= {"0", "1"} or {*present} <= {"-1", "1"}:
         chosen = ["1"]
@@ -133,14 +139,14 @@ def positive_calls(
     if reading.positive is not None:
         classes = _two_classes(truth, guesses, reading)
         for guess in guesses:
-            _strangers(truth, guess, classes, reading, may_flatter=True)
+            _check_strangers(truth, guess, classes, reading, may_flatter=True)
         return [_coded(column, classes) == 1 for column in (truth, *guesses)]
     for column in (truth, *guesses):
-        used = {*_used(truth), *_used(column)}
+        used = {*truth.used(), *column.used()} - {""}
         if reading.negative or not (used <= {"0", "1"} or used <= {"-1", "1"}):
             whose = "the truth" if column is truth else quoted(column.name or "pred")
             raise InputError(
-                f"{whose} has {listed(map(column.quote, _used(column)))}. Name the positive class "
+                f"{whose} has {listed(map(column.quote, column.used()))}. Name the positive class "
                 "with `positive`; or, if predictions are numbers, give `threshold`."
             )
     return [_coded(column, {"1": 1}) == 1 for column in (truth, *guesses)]
@@ -180,11 +186,9 @@ def mistakes(
         classes = _two_classes(truth, guesses, reading)
     elif reading.negative is not None:
         raise InputError("`negative` needs `positive`, which names the other class.")
-    found = []
     for guess in guesses:
-        known = classes | _strangers(truth, guess, classes, reading, may_flatter)
-        found.append(_coded(truth, known) != _coded(guess, known))
-    return found
+        _check_strangers(truth, guess, classes, reading, may_flatter)
+    return [_coded(truth, classes) != _coded(guess, classes) for guess in guesses]
 
 
 def _truth_labels(truth: Labels, reading: Reading) -> list[str]:
@@ -194,16 +198,17 @@ def _truth_labels(truth: Labels, reading: Reading) -> list[str]:
 
 
 def _check_no_value(truth: Labels, reading: Reading) -> None:
-    for word in () if reading.exact else map(truth.spellings.get, _used(truth)):
-        if word in _NO_VALUE:
+    for word in map(truth.spellings.get, truth.used()):
+        if word in _NO_VALUE and not reading.exact:
             raise InputError(
-                f"the truth {quoted(word)} may be a label, or stand for a missing value. Add "
-                "`exact_labels` if it is a label, or else empty those cells."
+                f"the truth {quoted(word)} may be a label, or stand for a missing value.",
+                Way("it stands for a missing value", do="empty those cells"),
+                Way("it is a label", add={"exact_labels": None}),
             )
 
 
 def _check_two_classes(truth: Labels, positive: Sequence[str]) -> None:
-    if len(present := _used(truth)) > 1 and {*present} <= {*positive} and not truth.elsewhere:
+    if len(present := truth.used()) > 1 and {*present} <= {*positive} and not truth.elsewhere:
         raise InputError(
             "`positive` names every label of the truth, so that none can be mistaken for another. "
             "Name only one side."
@@ -212,10 +217,6 @@ def _check_two_classes(truth: Labels, positive: Sequence[str]) -> None:
 
 def _coded(labels: Labels, classes: dict[str, int]) -> NDArray[np.intp]:
     return np.array([classes.get(word, _NO_CLASS) for word in labels.words])[labels.codes]
-
-
-def _used(labels: Labels) -> list[str]:
-    return [labels.words[code] for code in np.flatnonzero(np.bincount(labels.codes)).tolist()]
 
 
 def _numbers(words: Sequence[str]) -> set[str]:
@@ -228,59 +229,55 @@ def _two_classes(truth: Labels, guesses: Sequence[Labels], reading: Reading) -> 
     assert reading.positive is not None
     actual, predicted = _truth_labels(truth, reading), (w for c in guesses for w in c.words)
     words = list(dict.fromkeys([*actual, *predicted, *map(reading.spelled, reading.other_labels)]))
-    positive = reading.named(words, reading.positive, "positive")
+    positive = reading.named(words, reading.positive, "positive", truth)
     if not {*positive} & {*actual}:
         raise InputError(
             f"`positive`: the truth never has {listed(map(quoted, positive), 'or')}. Name the "
-            f"truth's positive label too; it has {listed(map(truth.quote, _used(truth)))}."
+            f"truth's positive label too; it has {listed(map(truth.quote, truth.used()))}."
         )
     negative = []
     if reading.negative is not None:
-        negative = reading.named(words, reading.negative, "negative")
+        negative = reading.named(words, reading.negative, "negative", truth)
     if both := [word for word in negative if word in positive]:
         raise InputError(f"`positive` and `negative` both name {quoted(both[0])}. Keep one.")
     _check_two_classes(truth, positive)
     return dict.fromkeys([*actual, *negative], 0) | dict.fromkeys(positive, 1)
 
 
-def _strangers(
+def _check_strangers(
     truth: Labels, guess: Labels, classes: dict[str, int], reading: Reading, may_flatter: bool
-) -> dict[str, int]:
-    """Tells of predictions that belong to no class, and returns any that is taken for one."""
-    used, name = [word for word in _used(guess) if word], quoted(guess.name or "pred")
+) -> None:
+    """Tells of predictions that belong to no class, and stops where they may be no mistakes."""
+    used, name = [word for word in guess.used() if word], quoted(guess.name or "pred")
     strangers = [word for word in used if word not in classes]
     if not strangers:
-        return {}
+        return
     lead = (
         f"{name} predicts labels that the truth never has, such as "
         f"{listed(map(guess.quote, strangers[:3]))}"
     )
     own_coding = not {*used} & {*_truth_labels(truth, reading)}
-    if own_coding and reading.exact and _numbers(used) & _numbers(_used(truth)):
+    if own_coding and reading.exact and _numbers(used) & _numbers(truth.used()):
         raise InputError(
-            f"{lead}, and none that it has as written. Spell them alike, or leave out "
-            "`exact_labels`."
+            f"{lead}, and none that it has as written.",
+            Way("a number is one label, however it is written", drop={"exact_labels": None}),
+            Way("its spelling matters", do="spell them as the truth does"),
         )
-    if may_flatter and (own_coding or not reading.exact or reading.positive is not None):
-        remedy = "Add `exact_labels` if they are mistakes; else spell them as the truth does."
-        if reading.positive is not None:
-            remedy = "Name each in `positive` or `negative`, or empty the cells."
-        elif own_coding:
-            remedy = (
-                "It shares no label with the truth. Spell them alike, or name both codings with "
-                "`positive` and `negative`."
-            )
-        raise InputError(f"{lead}. To count them as mistakes could flatter the result. {remedy}")
-    # Beside positive labels alone, one other may be the negative class in another coding.
-    others = [word for word in used if not classes.get(word) and not _FAILURE.fullmatch(word)]
-    if reading.positive and not reading.negative and len(others) == 1 and others[0] in strangers:
-        text = f"{name} predicts {guess.quote(others[0])}, which the truth never has"
-        remedy = "Name it in `negative` if it is negative, or empty the cells if they are mistakes."
-        if own_coding:
-            notices.warn(f"{text}; it counts as negative. {remedy}")
-            return {others[0]: 0}
-        if _NEGATIVE.fullmatch(others[0]):
-            raise InputError(f"{text}. {remedy}")
+    if reading.positive is not None:
+        # Beside positive labels alone, one other may be the negative class in another coding.
+        others = [word for word in used if not classes.get(word) and not _FAILURE.fullmatch(word)]
+        is_alone = not reading.negative and len(others) == 1 and others[0] in strangers
+        if may_flatter or (is_alone and (own_coding or _NEGATIVE.fullmatch(others[0]))):
+            named = strangers if may_flatter else others
+            cause = f"{lead}, which are neither positive nor negative."
+            raise InputError(cause, *_ways_to_class(guess, named))
+    elif may_flatter and (own_coding or not reading.exact):
+        lead += ". To count them as mistakes could flatter the result."
+        respelled = Way("they are the truth's labels", do="spell them as the truth does")
+        if not own_coding:
+            raise InputError(lead, respelled, Way("they are mistakes", add={"exact_labels": None}))
+        coded = Way("there are two classes", do="name both codings with `positive` and `negative`")
+        raise InputError(f"{lead} It shares no label with the truth.", respelled, coded)
     lead += "; they count as mistakes."
     alike = all(truth.spellings.get(word) in (None, guess.spellings[word]) for word in used)
     confirm = f"If they are, {'add `exact_labels`' if alike else 'empty those cells'}"
@@ -295,4 +292,12 @@ def _strangers(
             f"{lead} {confirm}. For two classes in two codings, name the positive label of each, "
             "as in `positive=1,spam`."
         )
-    return {}
+
+
+def _ways_to_class(guess: Labels, words: Sequence[str]) -> list[Way]:
+    """The ways out for predictions that are neither positive nor negative."""
+    spelled = [guess.spellings[word] for word in words]
+    ways = [Way("they are no answers", do="empty those cells")]
+    if len(words) <= _MOST_NAMED:  # more are scores or free text, and no classes
+        ways.append(Way("they count as negative", add={"negative": ",".join(spelled)}))
+    return [*ways, Way("some count as positive", do="name those in `positive` too")]

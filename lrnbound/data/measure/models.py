@@ -9,7 +9,9 @@ import numpy as np
 from lrnbound.data.arrays import Labels, remembered_for
 from lrnbound.data.measure import two_classes
 from lrnbound.data.measure.examples import Examples, examples_of
+from lrnbound.data.measure.fixed import check_not_fixed
 from lrnbound.data.measure.groups import as_clusters, as_groups, check_groups_remain, groups
+from lrnbound.data.measure.indexes import check_test_index
 from lrnbound.data.measure.inputs import as_label_columns, check_aligned
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.data.measure.values import Values
@@ -47,6 +49,8 @@ def measured_models(
         check_aligned(**columns.given(), cluster=cluster, by=by)
         beside = grouping_columns(cluster, by, scoring)
         examples = examples_of(columns, scoring, span, beside)
+        check_test_index(columns, scoring, cluster, by)
+        check_not_fixed(columns, scoring, span, examples, by)
         if examples.positive is not None:
             return list(_of_two_classes(examples, beside, known(scoring.metric, "metric")))
         clustered = cluster is not None

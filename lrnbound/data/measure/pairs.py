@@ -1,19 +1,22 @@
 """A candidate's results set against a baseline's, example by example."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from lrnbound import notices
 from lrnbound.data.arrays import Indices, Labels, Numbers, remembered_for
-from lrnbound.data.measure.cleaning import spelled_alike
+from lrnbound.data.measure.cleaning import DROPPING, spelled_alike
 from lrnbound.data.measure.examples import Examples, examples_of
+from lrnbound.data.measure.fixed import check_not_fixed
 from lrnbound.data.measure.groups import as_ids
+from lrnbound.data.measure.indexes import check_test_index
 from lrnbound.data.measure.inputs import as_label_columns, as_labels, check_aligned
 from lrnbound.data.measure.models import Model, grouping_columns, parts
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.data.measure.values import Values
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import shown
 from lrnbound.theory.evidence import UNIT, Paired, Range
@@ -52,7 +55,14 @@ def paired_models(
     def work() -> list[Model]:
         beside = grouping_columns(cluster, by, scoring)
         check_aligned(**columns.given(), id=id, cluster=cluster, by=by)
-        pairs, other = _paired(columns, id, baseline, scoring, span, beside, anytime)
+        pairs, other = _paired(columns, id, baseline, scoring, span, beside, by, anytime)
+        check_test_index(columns, scoring, cluster, by, id)
+        if baseline.id is not None:
+            kind = "pred" if columns.truth is not None else "scores"
+            theirs = Columns(baseline.truth, None, None, None)._replace(**{kind: baseline.results})
+            check_test_index(
+                theirs, scoring, None, baseline.id if by is not None else None, baseline.id
+            )
         (low, high), found = span or UNIT, []
         for name, group, values, rows, sample in parts(pairs, beside, cluster is not None):
             tally, variance = values.tally(Range(low - high, high - low))
@@ -73,6 +83,7 @@ def _paired(
     scoring: Scoring,
     span: Range | None,
     beside: list[Labels],
+    by: Array | None,
     anytime: bool,
 ) -> tuple[Examples, Provenance]:
     """The differences, as losses; and what became of the baseline's rows."""
@@ -89,18 +100,27 @@ def _paired(
     theirs = ours if baseline.id is None else as_ids(as_labels(baseline.id, "baseline_id"))
     scoring = _for_both_sides(scoring, columns, baseline)
     candidates = examples_of(columns, scoring, span, [*beside, ours])
+    check_not_fixed(columns, scoring, span, candidates, by)
     try:
         reference = examples_of(
             other, scoring._replace(may_flatter=True, side="baseline"), span, [theirs]
         )
     except InputError as error:
-        raise InputError(f"in the `baseline`, {error.text.replace(f'`{kind}`, ', '', 1)}") from None
+        cause = error.cause.replace(f"`{kind}`, ", "", 1)
+        raise InputError(f"in the `baseline`, {cause}", *error.ways) from None
     if len(reference.values) != 1:
         raise InputError(f"`baseline` must be one column, and it has {len(reference.values)}.")
     *beside, ours = candidates.beside
     if baseline.truth is not None and baseline.id is not None:
         _check_truths(columns, id, baseline, scoring)
-    places, count = _places(ours, reference.beside[0], baseline.id is None, scoring, anytime)
+    is_score = candidates.are_scores or (columns.truth is not None and not scoring.is_numeric)
+    fill_ways = {
+        side: scoring._replace(side=side).fill_way(span or UNIT, is_score)
+        for side in ("candidate", "baseline")
+    }
+    places, count = _places(
+        ours, reference.beside[0], baseline.id is None, scoring, anytime, fill_ways
+    )
     fill, is_apart = scoring.fill_value(columns.truth is not None), baseline.id is not None
     samples = [_paired_sample(own, places[0], count, scoring) for own in candidates.samples]
     sample = _paired_sample(reference.samples[0], places[1], count, scoring)
@@ -174,7 +194,12 @@ def _positions(results: Array, keyword: str) -> Labels:
 
 
 def _places(
-    ours: Labels, theirs: Labels, same_rows: bool, scoring: Scoring, anytime: bool
+    ours: Labels,
+    theirs: Labels,
+    same_rows: bool,
+    scoring: Scoring,
+    anytime: bool,
+    fill_ways: Mapping[str, Way],
 ) -> tuple[tuple[Indices, Indices], int]:
     """For each side's rows, the number of their pair (-1 to leave one out); and how many pairs."""
     codes, words = theirs.codes, ours.words
@@ -206,11 +231,13 @@ def _places(
         )
         kept[lone] = False
     elif lone.size and scoring.fill_missing is None:
+        side = "baseline" if here[lone[0]] else "candidate"
         raise InputError(
-            f"the id {quoted(words[lone[0]])} is missing from the "
-            f"{'baseline' if here[lone[0]] else 'candidate'}"
-            f", and {len(lone)} in all are on one side only. Add `fill_missing=X` to give "
-            "them the value X."
+            f"the id {quoted(words[lone[0]])} is missing from the {side}, and {len(lone)} in all "
+            "are on one side only.",
+            Way("their results can be had", do="give both sides the same ids"),
+            *[fill_ways[side]] * (not anytime),
+            DROPPING,
         )
     elif lone.size:
         notices.note(

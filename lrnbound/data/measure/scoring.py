@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lrnbound.data.measure.labels import Reading
-from lrnbound.errors import InputError, list_parameters
+from lrnbound.errors import InputError, Way, list_parameters
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import shown
 from lrnbound.theory.evidence import ANY_NUMBER, UNIT, Range
@@ -51,6 +51,15 @@ class Scoring(NamedTuple):
             return self.fill_missing
         return 1 - self.fill_missing
 
+    def fill_way(self, span: Range, is_score: bool) -> Way:
+        """The way that gives a missing result the value least in favour of the claim."""
+        if span == ANY_NUMBER:
+            return Way("a value can stand for it", do="give that as `fill_missing`")
+        is_low = is_score != (self.side == "baseline")
+        value = shown(span.low if is_low else span.high)
+        extreme = "best" if self.side == "baseline" else "worst"
+        return Way(f"it is to count as the {extreme} result", add={"fill_missing": value})
+
     def assumptions(self, span: Range | None) -> list[str]:
         found = [f"{self.metric} error"] if self.is_numeric else []
         found = [f"{ABOUT_METRIC}{self.metric}"] if self.metric in METRICS else found
@@ -86,7 +95,7 @@ def check_scoring(columns: Columns, scoring: Scoring, span: Range | None) -> Non
         f"`metric={scoring.metric}`" if has_truth and scoring.metric else list_parameters(given)
     )
     subject = "`quantile`" if scoring.quantile and not has_truth else subject
-    may_fill = not has_truth or scoring.may_flatter or bool(scoring.side)
+    may_fill = not has_truth or scoring.may_flatter or bool(scoring.side) or scoring.of_two_classes
     calls_labels = of_labels and scoring.metric != "auc"
     if scoring.quantile and has_truth:
         raise InputError("`quantile` is about a column of values: give `losses` or `scores`.")
@@ -94,7 +103,7 @@ def check_scoring(columns: Columns, scoring: Scoring, span: Range | None) -> Non
         ("metric", scoring.metric, has_truth),
         ("threshold", scoring.threshold is not None, calls_labels),
         ("clip", scoring.clip, not (of_labels or is_scores or scoring.quantile)),
-        ("fill_missing", scoring.fill_missing is not None, may_fill and not scoring.of_two_classes),
+        ("fill_missing", scoring.fill_missing is not None, may_fill),
         ("positive", labels.positive, has_truth or is_scores),
         ("negative", labels.negative, calls_labels and scoring.threshold is None),
     ):
@@ -109,5 +118,9 @@ def _check_fill(scoring: Scoring, span: Range) -> None:
     fill = scoring.fill_missing
     if fill is not None and scoring.labels.drop_missing:
         raise InputError("`drop_missing` and `fill_missing` cannot be given together. Keep one.")
+    if fill not in (None, 0, 1) and scoring.of_two_classes:
+        raise InputError(
+            f"for `metric={scoring.metric}`, `fill_missing` is 0 for wrong or 1 for right."
+        )
     if fill is not None and not span.low <= fill <= span.high:
         raise InputError(f"`fill_missing={shown(fill)}` lies outside the range {span}.")

@@ -14,6 +14,7 @@ from lrnbound.data.measure.cleaning import (
     provenance_of,
     spelled_alike,
 )
+from lrnbound.data.measure.indexes import check_training_index
 from lrnbound.data.measure.inputs import as_features, as_labels, as_numbers, check_aligned
 from lrnbound.data.measure.kernels import KernelFunction
 from lrnbound.data.measure.labels import Reading, is_first_positive, signed
@@ -72,6 +73,7 @@ def certify_data(
     def work() -> tuple[Certified, Provenance]:
         spelled = spelled_alike(column, reading.exact)
         rows = complete_rows([numbers, spelled], reading.drop_missing)
+        check_training_index(data, spelled)
         spelled, counts = labels_in(spelled, rows), provenance_of(numbers, rows)
         matrix, y = numbers_in(numbers, rows).matrix, signed(spelled, reading)
         given = None

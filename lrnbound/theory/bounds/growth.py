@@ -78,6 +78,10 @@ class Growth(ClassProblem):
         return self.subject.scope
 
     @property
+    def most_labels(self) -> int | None:
+        return self.subject.most_labels
+
+    @property
     def binary(self) -> BinaryClass:
         if not isinstance(self.subject, BinaryClass):
             raise InputError(

@@ -42,6 +42,10 @@ class LossOfClass(ClassProblem):
         if self.lipschitz is not None and self.margin is not None:
             raise InputError("`lipschitz` cannot be given together with `margin`, which sets it.")
 
+    @property
+    def most_labels(self) -> int | None:
+        return self.cls.most_labels if self.margin is None else 2
+
     def check(self, seen: Evidence, form: Form) -> None:
         super().check(seen, form)
         name = self.cls.name

@@ -17,7 +17,7 @@ from lrnbound.theory.bounds.pac_bayes import upper_budget
 from lrnbound.theory.evidence import Evidence, observation
 from lrnbound.theory.measured import Learner
 from lrnbound.theory.method import NO_MISTAKES, Family, Method, Need, Situation
-from lrnbound.theory.statement import Assumption, Chance, Phrase
+from lrnbound.theory.statement import TWO_CLASSES, Assumption, Chance, Phrase
 
 _RUNG = Fraction(11, 10)  # the ratio of the norms in the union bound of `trained-margin`
 _SHIFTS = (0, 0.5, 1, 1.5, 2, 2.5, 3)
@@ -185,6 +185,7 @@ _method = partial(
     guarantee="The classifier's 0-1 risk is at most the bound. Without --data, the observed "
     "error r is the share of examples whose margin is below γ.",
     fixed="The features or kernel, their scaling, m and δ.",
+    assumes=(TWO_CLASSES,),
 )
 
 METHODS = (
@@ -197,7 +198,10 @@ METHODS = (
         source="Shalev-Shwartz and Ben-David, Understanding Machine Learning",
         example="svm-margin --margin 0.2 -m 10000 --method hard-svm",
         needs=(_A_MARGIN, _PROMISED, NO_MISTAKES),
-        assumes=("the whole distribution has this margin",),
+        assumes=(
+            TWO_CLASSES,
+            "the whole distribution has this margin",
+        ),
         rank=6,
     ),
     _method(
@@ -208,7 +212,10 @@ METHODS = (
         source="The method `expected`, on the ramp loss",
         example="svm-margin --margin 0.2 -m 10000 --errors 380 --method fixed-margin",
         needs=(_A_MARGIN, _PROMISED),
-        assumes=("margin chosen before the data",),
+        assumes=(
+            TWO_CLASSES,
+            "margin chosen before the data",
+        ),
         rank=5,
     ),
     _method(
@@ -254,7 +261,10 @@ METHODS = (
         source="Littlestone and Warmuth (1986)",
         example="svm-margin --margin 0.2 -m 10000 --support-vectors 19 --method compression",
         needs=(_COMPRESSES, NO_MISTAKES),
-        assumes=("hard-margin SVM that its support vectors reproduce",),
+        assumes=(
+            TWO_CLASSES,
+            "hard-margin SVM that its support vectors reproduce",
+        ),
         rank=3,
     ),
     _method(
@@ -266,7 +276,10 @@ METHODS = (
         source="A union bound over the two",
         example="svm-margin --margin 0.2 -m 10000 --support-vectors 3 --method combined",
         needs=(_A_MARGIN, _A_COUNT_OR_DATA),
-        assumes=("half of delta each for shifted and stable",),
+        assumes=(
+            TWO_CLASSES,
+            "half of delta each for shifted and stable",
+        ),
         details=_stable_terms,
         reads_error=True,
         counts=True,
@@ -285,6 +298,7 @@ METHODS = (
         source="Campi and Garatti (2023); the case of the SVM is proved in the manual",
         example="svm-margin -m 1000 --support-vectors 12 --method stable",
         needs=(_A_COUNT,),
+        assumes=(),
         details=_stable_terms,
         reads_error=True,
         in_range=True,

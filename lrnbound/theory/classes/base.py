@@ -40,6 +40,7 @@ class HypothesisClass(Record):
     title: ClassVar[str]
     scope: ClassVar[str] = ""  # ends a claim, where its members are no predictors
     implied: ClassVar[bool] = False  # by its first parameter, or by the command
+    most_labels: ClassVar[int | None] = None  # the number of classes that its bounds allow for
     defaults: ClassVar[Mapping[str, Input]] = {}
 
     def _check(self) -> None:

@@ -32,6 +32,10 @@ SAUER_FORMS: dict[str, Callable[[int, int], Magnitude]] = {
 
 
 class BinaryClass(HypothesisClass):
+    """A class of classifiers, with a VC dimension and a growth function."""
+
+    most_labels: ClassVar[int | None] = 2
+
     @property
     def exact_vc_dim(self) -> bool:
         return False
@@ -83,6 +87,7 @@ class Finite(BinaryClass):
     size: Number | None = None
 
     name, title = "finite", "a finite set of classifiers"
+    most_labels = None
 
     def vc_dimension(self) -> int:
         size = self.magnitude("size")
@@ -116,6 +121,7 @@ class Cdf(Thresholds):
 
     name, title = "cdf", "the events x ≤ t, with no labels"
     scope = ", at every t at once"
+    most_labels = None
 
 
 class Intervals(BinaryClass):
@@ -214,7 +220,7 @@ class Stumps(BinaryClass):
 
 
 class Trees(BinaryClass):
-    """Binary decision trees of at most `leaves` leaves, with splits x_j ≤ t on `dim` features."""
+    """Decision trees of at most `leaves` leaves, with splits x_j ≤ t on `dim` features."""
 
     leaves: Number | None = None
     dim: Number | None = None
@@ -359,7 +365,7 @@ CLASSES: dict[type[HypothesisClass], About] = {
         required=("layers",),
     ),
     Trees: About(
-        "The trees are binary, and each split is x_j ≤ t on one of d = --dim features. "
+        "Each split is x_j ≤ t on one of d = --dim features, and each leaf has one of two labels. "
         "S(m) ≤ min(2^m, Σ Catalan(j−1)·d^(j−1)·C(m−1, j−1)·2^j), over j from 1 to --leaves. "
         "h is below the first m at which the sum is under 2^m. Two leaves make a stump. On one "
         "feature, h = --leaves and S(m) = 2·Sauer(m−1, h−1).",

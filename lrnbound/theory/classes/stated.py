@@ -10,6 +10,7 @@ class Entropy(HypothesisClass):
     entropy_2m: Number | None = None
 
     name, title, implied = "entropy-2m", "a class of known annealed entropy", True
+    most_labels = 2
 
 
 class Complexity(HypothesisClass):

@@ -60,7 +60,7 @@ def test_an_id_that_first_occurs_far_down(nested):
 
 def test_folds_are_not_pooled():
     text = csv(fold=N % 3, ok=1)
-    assert "several folds" in refusal(OK, text)
+    assert "several models" in refusal(OK, text)
     assert [size(f"{OK} {more}", text) for more in ("--where fold=1", "--by fold")] == [20, 60]
 
 
@@ -113,7 +113,7 @@ NOISE = (N * 37 % 11) / 10
     [
         (csv(id=N, x=NOISE, y=N > 29), "row id", "--ignore id"),
         (csv(id=N, x=NOISE, y=N > 29), "row id", "--feature id"),
-        (csv(target=N % 2, x=NOISE, is_adult=N > 29), "Name it with --label", "--label target"),
+        (csv(target=N % 2, x=NOISE, is_adult=N > 29), "add --label target", "--label target"),
         (csv(user_id=[f"u{i % 9}" for i in N], x=NOISE, y=N % 2), "repeated", "--ignore user_id"),
         ("".join(f"{i % 2} qid:{i // 3} 1:{NOISE[i]}\n" for i in N), "qid", "--ignore qid"),
         ("".join(f"{int(i > 29)} 1:{i + 1} 2:{NOISE[i]}\n" for i in N), "row id", "--feature 1"),

@@ -193,13 +193,13 @@ def test_where_on_arrays_and_libsvm(save):
 def test_the_label_by_default_is_no_tested_column(save):
     path = save("x,y,fold\n1,a,1\n2,b,1\n3,a,2\n4,b,3\n")
     assert read_training(Choice(path, where=["fold=1"]), None).labels.words == ["a", "b"]
-    with pytest.raises(InputError, match="--label"):
+    with pytest.raises(InputError, match="may also be the label"):
         read_training(Choice(path, where=["fold!=3"]), None)
 
 
 def test_a_value_that_no_row_has_draws_a_warning(take, said):
-    assert take("x,k\n1,a\n2,b\n", ["x"], where=["k!=c"]) == [[1, 2]]
-    assert "'k!=c' changes nothing" in said.warnings[0]
+    assert take("x,k\n1,a\n2,b\n", ["x"], where=["k=a", "k=c"]) == [[1]]
+    assert "'k=c' changes nothing" in said.warnings[0]
 
 
 @pytest.mark.parametrize("kind", ["CSV", "JSON Lines", "Parquet"])
@@ -310,7 +310,8 @@ FAULTS = [
     ("[\n" * 100_000, "line 101: it is nested"),
     (
         ROW + '{"x": {"a": 1, "b": [2]}}',
-        "line 2: 'x' holds an object. Name a path in it: x.a, x.b.0",
+        "line 2: 'x' holds an object.\n  If one part of it is the row's value, name a path in it: "
+        "x.a, x.b.0",
     ),
     (ROW + '{"x": Infinity}', "line 2, column 'x': 'Infinity' is not finite"),
     (ROW + '{"x": "0,5"}', "line 2, column 'x': the comma"),

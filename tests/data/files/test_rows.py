@@ -184,8 +184,8 @@ def test_a_column_that_is_named_by_a_number():
         "truth,1,2,3\na,a,a,b\nb,b,b,b\n",
         "hoeffding --data - --truth truth --method best",
     )
-    assert "Write 4 for the first" in refusal(f"{asked} --pred 3", text)
-    assert "Write position=3 for the first" in refusal(f"{asked} --pred 2", text)
+    assert "name, write 4 for" in refusal(f"{asked} --pred 3", text)
+    assert "name, write position=3 for" in refusal(f"{asked} --pred 2", text)
     assert counted(text, "--pred 4 --strict", asked) == (2, 1)
     assert row(f"{asked} --pred position=3 --strict", text)["model"] == "2"
 
@@ -225,8 +225,8 @@ def test_a_prediction_of_no_class_is_a_mistake_under_positive(stranger):
 def test_positive_joins_two_codings():
     text = "truth,pred\n1,spam\n0,ham\n0,spam\n0,ham\n"
     assert "--positive 1,spam" in warning(PAIRS, text)
-    assert counted(text, "--positive 1,spam") == (4, 1)
-    assert counted(f"{text}0,timeout\n", "--positive 1,spam") == (5, 2)
+    assert "add --negative ham" in refusal(f"{PAIRS} --positive 1,spam", text)
+    assert counted(f"{text}0,timeout\n", "--positive 1,spam --negative ham") == (5, 2)
     assert counted(text, "--positive 1,spam --negative ham --strict") == (4, 1)
     assert "--negative" in refusal(f"{PAIRS} --positive 1", "truth,pred\n1,1\n0,-1\n")
     assert counted("truth,pred\n1,1\n0,-1\n", "--positive 1 --negative -1") == (2, 0)

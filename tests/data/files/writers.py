@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import zipfile
 
 import pandas as pd
+import pyarrow as pa
 
 
 def _binary(method, **options):
@@ -25,6 +27,25 @@ def _arff(frame):
     return "\n".join(["@relation r", *head, "@data", *map(",".join, zip(*columns, strict=True))])
 
 
+def stream(frame, rows=7):
+    table, buffer = pa.Table.from_pandas(frame), io.BytesIO()
+    with pa.ipc.new_stream(buffer, table.schema) as writer:
+        writer.write_table(table, rows)
+    return buffer.getvalue()
+
+
+def feather(frame):
+    frame.to_feather(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def zipped(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
 def _json(**options):
     return lambda frame: frame.to_json(double_precision=6, **options)
 
@@ -40,6 +61,9 @@ WRITERS = {
     "ARFF": _arff,
     "Parquet": _binary("to_parquet"),
     "xlsx": _binary("to_excel", engine="openpyxl"),
+    "Feather": feather,
+    "Arrow stream": stream,
+    "CSV, zipped": lambda frame: zipped({"a.csv": frame.to_csv(index=False)}),
 }
 
 

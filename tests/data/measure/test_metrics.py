@@ -78,7 +78,7 @@ def test_a_metric_of_counts_is_the_binomial_bound_on_its_rows(metric):
         oracle.assert_lower(Decimal(found["lower"]), limit)
     words = f"hoeffding --data - --truth y --pred called --positive 1,spam --metric {metric}"
     assert number(f"{words} --negative ham", DATA) == Decimal(found.get("bound") or found["lower"])
-    assert "could flatter" in refusal(words, DATA)
+    assert "add --negative ham" in refusal(words, DATA)
     result = lb.hoeffding(truth=data.y, pred=data.p >= 0.5, metric=metric)
     assert result.best.text("epsilon") == found["epsilon"]
     assert metric.replace("fpr", "false-positive") in str(result.best.claim).lower()
@@ -250,7 +250,7 @@ def test_too_few_values_for_a_quantile_say_how_many_are_needed():
         (f"{options('auc')} --pred p --threshold 0.5", "means nothing"),
         (f"{options('auc')} --pred p --method gaffke", "needs"),
         (f"{options('recall')} --pred p --variance 0.1", "variance"),
-        (f"{options('recall')} --pred p --two-sided --fill-missing 0", "means nothing"),
+        (f"{options('recall')} --pred p --fill-missing 0.5", "0 for wrong or 1"),
         (f"{options('recall')} --pred p --by y", "group '0' has no positive examples"),
         (f"{options('auc')} --pred p --where y=1", "no pair"),
         (f"{options('recall')} --pred p --fail-above 0.1", "--fail-below"),

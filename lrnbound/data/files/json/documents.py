@@ -28,9 +28,10 @@ from lrnbound.data.files.json.objects import SAMPLE_ROWS, NumberedObjects, Objec
 from lrnbound.data.files.summaries import TAIL
 from lrnbound.data.files.table import Loaded, Wanted
 from lrnbound.data.files.text.sniff import Hints
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 
 _KEY = "key"  # the column of the ids by which rows are keyed
+_MOST_WAYS = 4
 _MOST_SECTIONS = 1000  # a value with more parts than this is not searched for rows within
 
 
@@ -42,6 +43,7 @@ class Place(NamedTuple):
     ids: Sequence[Json] | None = None
     form: str = "list"  # or keyed, whose rows have paths too; or columns, arrays or single
     doubtful: bool = False  # an object of objects that could be read the other way round
+    skipped: Sequence[str] = ()  # keys of text, beside the numbered rows
 
 
 class _Columns(Sequence[Json]):
@@ -78,9 +80,14 @@ class Document(Objects):
             notices.note(f"using the {count} at {shown(place.path)} in {name}.")
         if place.doubtful:
             hints.doubt(
-                f"the outer keys of {name} may be its rows or its columns. "
-                "Name a column in an option, or save the rows as a list."
+                InputError(
+                    f"the outer keys of {name} may be its rows or its columns.",
+                    Way("its columns have names", do="name one in an option"),
+                    Way("they have none", do="save the rows as a list"),
+                )
             )
+        if place.skipped:
+            notices.note(f"left out {listed_paths(place.skipped)} of {name}, as no row.")
         keyed = place.ids is not None and not any(
             type(row) is tuple and _KEY in dict(row) for row in _distinct(place.rows)
         )
@@ -88,10 +95,18 @@ class Document(Objects):
         super().__init__(name, self._objects(keyed), hints, [_KEY] * keyed)
 
     def row_place(self, line: int) -> str:
-        path, _, ids, form, _ = self._place
-        own = ids[line - 1] if ids and form == "keyed" else str(line - 1)
-        has_path = form == "keyed" or (form == "list" and path)
-        return super().row_place(line) + (f" ({shown(joined(path, own))})" if has_path else "")
+        form = self._place.form
+        has_path = form == "keyed" or (form == "list" and self._place.path)
+        return super().row_place(line) + (f" ({shown(self._path_to(line))})" if has_path else "")
+
+    def _path_to(self, line: int) -> str:
+        place = self._place
+        own = place.ids[line - 1] if place.ids and place.form == "keyed" else str(line - 1)
+        return joined(place.path, own)
+
+    def placed(self, error: ShapeError, line: int) -> InputError:
+        has_path = self._place.form in ("keyed", "list") and self._hints.rows is None
+        return error.at(self.row_place(line), self._path_to(line) if has_path else None)
 
     def load(self, wanted: Wanted) -> Loaded:
         """Flat columns, as pandas writes by default, are taken whole."""
@@ -110,7 +125,7 @@ class Document(Objects):
             kept = list(compress(lines, flags))
         starts = (cells[i][TAIL] for i in range(self.width)[:2])
         self.remember_tail(kept[TAIL], zip(*starts, strict=True))
-        return gather(self, [column_by_column(self, kept, cells, wanted)])
+        return gather(self, [column_by_column(self, kept, cells, wanted)], wanted)
 
     def _objects(self, keyed: bool) -> NumberedObjects:
         for number, row in enumerate(self._place.rows, 1):
@@ -160,8 +175,8 @@ def _chosen(name: str, root: Json, hints: Hints) -> Place:
         return max(others, key=lambda place: len(place.rows))
     if len(best) > 1:
         raise InputError(
-            f"{name} has rows in {len(best)} places: {listed_paths(p.path for p in best)}. Choose "
-            f"one, as with --rows {shown(best[0].path)}."
+            f"{name} has rows in {len(best)} places: {listed_paths(p.path for p in best)}.",
+            *(Way(f"you mean {shown(p.path)}", add={"rows": p.path}) for p in best[:_MOST_WAYS]),
         )
     return best[0]
 
@@ -223,6 +238,9 @@ def _readings(path: str, value: Json, wanted: Collection[str], is_meant: bool) -
         elif is_meant:
             arrays = [row if type(row) is list else [row] for row in value]
             positions = [str(i + 1) for i in range(len(arrays[0]))]
+            # A list of cells also answers to its own name.
+            own = [name for name in _endings(path) if key(name) in wanted and not name.isdigit()]
+            positions = own[:1] if own and len(positions) == 1 else positions
             yield Place(path, _zipped(positions, arrays), form="arrays")
         return
     found = members(value)
@@ -240,9 +258,22 @@ def _readings(path: str, value: Json, wanted: Collection[str], is_meant: bool) -
         # Rows that are only numbered cannot be the columns that are wanted by name.
         by_name = {*map(key, ids)} & {*wanted} and not any(name[0].isdigit() for name in wanted)
         if not (across and by_name and "".join(across.ids or ()).isdecimal()):
-            yield Place(path, parts, ids, "keyed")
+            yield _keyed(path, found)
         if across:
             yield across
+
+
+def _endings(path: str) -> list[str]:
+    parts = path.split(".")
+    return [".".join(parts[i:]) for i in range(len(parts))]
+
+
+def _keyed(path: str, found: dict[str, Json]) -> Place:
+    """Rows by their ids. If those are numbers, a word whose value is text is none of them."""
+    words = [name for name in found if not is_whole(name)]
+    skipped = words if all(type(found[name]) is str for name in words) else []
+    ids = list(filter(is_whole, found)) if skipped else list(found)
+    return Place(path, [found[name] for name in ids], ids, "keyed", skipped=skipped)
 
 
 def _as_columns(path: str, found: dict[str, Json]) -> Place | None:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from lrnbound.data.cells import key
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 
 Json = Any  # an object, a list, text, a boolean or None
 Members = dict[str, Json]
@@ -31,8 +31,26 @@ DECODER = json.JSONDecoder(
 class ShapeError(ValueError):
     """A fault of a value, which its caller can place."""
 
-    def at(self, place: str) -> InputError:
+    def at(self, place: str, row_path: str | None = None) -> InputError:
         return InputError(f"{place}: {self}")
+
+
+class NestedCellError(ShapeError):
+    """A column leads to a list or an object, and not to a cell."""
+
+    def __init__(self, path: str, value: Json) -> None:
+        self._path, self._value = path, value
+
+    def at(self, place: str, row_path: str | None = None) -> InputError:
+        """`row_path` leads to the row, if that is in a document."""
+        path, is_list = self._path, type(self._value) is list
+        lead, kind = f"{place}: {quoted(path)} holds", "list" if is_list else "object"
+        if not (under := listed_paths(leaves(self._value, f"{path}."))):
+            return InputError(f"{lead} an empty {kind}. Make it null, or name another path.")
+        ways = [Way("one part of it is the row's value", do=f"name a path in it: {under}")]
+        if is_list and row_path is not None and not any(map(is_nested, self._value)):
+            ways.insert(0, Way("its items are the examples", add={"rows": joined(row_path, path)}))
+        return InputError(f"{lead} {'a' if is_list else 'an'} {kind}.", *ways)
 
 
 def too_deep() -> ShapeError:
@@ -118,11 +136,7 @@ def cell(value: Json, path: str) -> str:
         return ""
     if type(value) is bool:
         return "true" if value else "false"
-    kind = "list" if type(value) is list else "object"
-    if under := listed_paths(leaves(value, f"{path}.")):
-        article = "a" if kind == "list" else "an"
-        raise ShapeError(f"{quoted(path)} holds {article} {kind}. Name a path in it: {under}.")
-    raise ShapeError(f"{quoted(path)} holds an empty {kind}. Make it null, or name another path.")
+    raise NestedCellError(path, value)
 
 
 def shown(path: str) -> str:

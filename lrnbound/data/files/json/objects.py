@@ -29,11 +29,11 @@ from lrnbound.data.files.summaries import TAIL
 from lrnbound.data.files.table import CellRow, Loaded, Table, Wanted
 from lrnbound.data.files.text.header import is_numeric_column
 from lrnbound.data.files.text.sniff import Hints
-from lrnbound.errors import InputError, quoted, suggestion
+from lrnbound.errors import InputError, guess, quoted
 
 if TYPE_CHECKING:
     from lrnbound.data.arrays import Labels
-    from lrnbound.data.files.loading import Chunk
+    from lrnbound.data.files.loading import Chunk, Coder
 
 NumberedObjects = Iterator[tuple[int, Json]]  # objects, each with its line or number
 Batch = Sequence[tuple[int, Members]]
@@ -41,6 +41,7 @@ SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 200_000
 _CHUNK_ROWS = 2000
 _BATCH_ROWS = 24  # are held whole at once; many more leave the processor's cache, at twice the time
+_MOST_LATE = 50  # keys that first occur far down, and are read whatever their names
 _MOST_KINDS = 1000  # of rows whose paths are kept for a message
 
 
@@ -56,7 +57,7 @@ class Objects(Table):
         self._paths = dict.fromkeys(known)  # those that have been seen
         self.unseen: dict[str, str] = {}  # paths that only an option has named, and that option
         self._kinds: set[tuple[str, ...]] = set()
-        self._late: dict[str, list[str]] = {}  # the cells of each path that `Wanted.late` added
+        self._late: dict[str, Coder] = {}  # for each path that `Wanted.late` added
         self.list_key: str | None = None  # of the named metrics that are joined into rows
         if hints.wanted and not hints.streamed:
             ahead = list(islice(rows, SAMPLE_ROWS))
@@ -70,7 +71,7 @@ class Objects(Table):
             try:
                 self._paths.update(dict.fromkeys(leaves(row)))
             except ShapeError as error:
-                raise error.at(self.row_place(line)) from None
+                raise self.placed(error, line) from None
             if len(first) * len(self._paths) > _SAMPLE_CELLS:
                 break
         if not self._paths or not first:
@@ -78,6 +79,7 @@ class Objects(Table):
         self.objects: NumberedObjects = chain(first, rows)
         self.names, self.width = list(self._paths), len(self._paths)
         self.sample = [self._sampled(members(row)) for _, row in first]
+        self._outer = {name for _, row in first for name, _ in row}
 
     def with_metrics(self, examples: NumberedObjects) -> NumberedObjects:
         """A row for each of an example's named metrics, if a column in use is among those."""
@@ -88,6 +90,9 @@ class Objects(Table):
             for number, (line, example) in enumerate(examples)
             for row in metric_rows(example, number, list_key, self._metrics)
         )
+
+    def placed(self, error: ShapeError, line: int) -> InputError:
+        return error.at(self.row_place(line))
 
     def _sampled(self, row: Members) -> list[str]:
         found = [lookup(row, path) for path in self.names]
@@ -104,15 +109,20 @@ class Objects(Table):
         return self.width - 1
 
     def _no_such(self, path: str, option: str) -> InputError:
-        near = suggestion(path, [name for name in self._paths if name.isprintable()][:2000])
-        guess = f"{near} " if near.startswith("Did") else ""
+        if option == "--id":
+            return self.lacks_id(path)
+        near = guess(path, [name for name in self._paths if name.isprintable()])
+        lead = f"{option}: {self.name} has no column {quoted(path)}. {near}".rstrip()
         return InputError(
-            f"{option}: {self.name} has no column {quoted(path)}. {guess}Its columns are "
-            f"{listed_paths(self._paths)}."
+            f"{lead} Its columns are {listed_paths(self._paths)}.{self.encoding_note}"
         )
 
     def is_numeric(self, column: int) -> bool:
         return is_numeric_column(self.sample, column)
+
+    def plain_columns(self) -> list[int]:
+        """Only the keys at the top of a row count."""
+        return [i for i in super().plain_columns() if self.names[i] in self._outer]
 
     def column_name(self, column: int) -> str:
         return f"column {quoted(self.names[column])}"
@@ -127,7 +137,7 @@ class Objects(Table):
                         self._pass_over(path, line)
                 cells = [_encodable(cell(lookup(found, path), path)) for path in self.names]
             except ShapeError as error:
-                raise error.at(self.row_place(line)) from None
+                raise self.placed(error, line) from None
             yield line, cells
 
     def _pass_over(self, path: str, line: int) -> None:
@@ -140,21 +150,19 @@ class Objects(Table):
     def load(self, wanted: Wanted) -> Loaded:
         from lrnbound.data.files.loading import gather
 
-        return gather(self, self._chunks(wanted))
+        return gather(self, self._chunks(wanted), wanted)
 
     def late_columns(self) -> list["Labels"]:
-        from lrnbound.data.arrays import Labels
-
         return [
-            Labels.of_words(cells).replace(name=path, source=f"column {quoted(path)}")
-            for path, cells in self._late.items()
+            coder.labels().replace(name=path, typed=path, source=f"column {quoted(path)}")
+            for path, coder in self._late.items()
         ]
 
     def _chunks(self, wanted: Wanted) -> Iterator["Chunk"]:
         from lrnbound.data.files.loading import column_by_column
 
         columns, count = list(dict.fromkeys([*wanted.numbers, *wanted.labels])), 0
-        rows = self._members()
+        rows, in_use = self._members(), {*wanted.numbers} | ({*columns} - {*wanted.incidental})
         for first in rows:
             tail: Batch = []
             lines: list[int] = []
@@ -167,14 +175,13 @@ class Objects(Table):
                 if wanted.late:
                     self._add_late(part, wanted.late, count + len(lines), kinds)
                 for i in columns:
-                    cells[i] += self._cells(part, self.names[i], i in wanted.incidental)
+                    cells[i] += self._cells(part, self.names[i], i not in in_use)
                 lines += [line for line, _ in part]
                 tail = [*tail, *part][TAIL]
-            if (count := count + len(lines)) * len(columns) > limits.MOST_NUMBERS:
+            count += len(lines)
+            if count * len(in_use) > limits.MOST_NUMBERS:
                 raise limits.too_large(self.name)
-            for i in wanted.incidental:  # only its repeats matter, and a question can be long
-                cells[i] = [text if len(text) < 40 else str(hash(text)) for text in cells[i]]
-            for i in wanted.labels:
+            for i in in_use & {*wanted.labels}:
                 if not "".join(cells[i]).isascii():
                     cells[i] = list(map(_encodable, cells[i]))
             starts = [self._cells(tail, name, lenient=True) for name in self.names[:2]]
@@ -191,7 +198,7 @@ class Objects(Table):
                 if self.unseen:
                     self._look_for_unseen(found)
             except ShapeError as error:
-                raise error.at(self.row_place(line)) from None
+                raise self.placed(error, line) from None
             yield line, found
 
     def _cells(self, part: Batch, path: str, lenient: bool = False) -> list[str]:
@@ -202,14 +209,16 @@ class Objects(Table):
                 if type(text := found[path] if path in found else lookup(found, path)) is not str:
                     text = repr(text) if lenient and is_nested(text) else cell(text, path)
             except ShapeError as error:
-                raise error.at(self.row_place(line)) from None
+                raise self.placed(error, line) from None
             cells.append(text)
         return cells
 
     def _tested(self, part: Batch, column: int) -> list[str]:
         path = self.names[column]
         cells = self._cells(part, path, lenient=True)
-        for row, text in zip(part, cells, strict=True) if column in self.where.tests else ():
+        if column not in self.where.tests:
+            return cells
+        for row, text in zip(part, cells, strict=True):
             if text.startswith(("(", "[")) and not self._fails_another(*row):
                 self._cells([row], path)  # which refuses an object or a list
         return cells
@@ -223,23 +232,28 @@ class Objects(Table):
     ) -> None:
         """Looks inside each row whose outer keys are not yet among the `kinds`. `before` rows were
         kept earlier."""
+        from lrnbound.data.files.loading import Coder
+
         for _, found in part:
             if (kind := tuple(found)) in kinds:
                 continue
             kinds.add(kind)
             with suppress(ShapeError):
                 for path in leaves(found):
-                    if path not in self._late and path not in self.names and is_wanted(path):
-                        self._late[path] = [""] * before
-        for path, cells in self._late.items():
-            cells += self._cells(part, path, lenient=True)
+                    if path in self._late or path in self.names:
+                        continue
+                    if is_wanted(path) or (path in found and len(self._late) < _MOST_LATE):
+                        self._late[path] = Coder(incidental=True)
+                        self._late[path].add([""] * before)
+        for path, coder in self._late.items():
+            coder.add(self._cells(part, path, lenient=True))
 
     def _fails_another(self, line: int, row: Members) -> bool:
         """A tested path may hold an object in rows of a kind that another test leaves out."""
         try:
             found = [(lookup(row, self.names[i]), test) for i, test in self.where.tests.items()]
         except ShapeError as error:
-            raise error.at(self.row_place(line)) from None
+            raise self.placed(error, line) from None
         return any(not is_nested(value) and not test[cell(value, "")] for value, test in found)
 
     def _look_for_unseen(self, row: Members) -> None:

@@ -1,7 +1,7 @@
 """Loads a delimited file quickly: clean stretches go through NumPy, and the rest cell by cell."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, compress, islice
 
 import numpy as np
@@ -23,7 +23,7 @@ _BOOLEAN_VALUES = {
 
 class Delimited(Sheet):
     def load(self, wanted: Wanted) -> Loaded:
-        return loading.gather(self, _chunks(self, wanted))
+        return loading.gather(self, _chunks(self, wanted), wanted)
 
 
 def _chunks(sheet: Sheet, wanted: Wanted) -> Iterator[Chunk]:
@@ -48,11 +48,13 @@ def _chunks(sheet: Sheet, wanted: Wanted) -> Iterator[Chunk]:
 
 def _kept_at_once(sheet: Sheet, lines: list[str], start: int, wanted: Wanted) -> Chunk | None:
     numbers, labels = wanted.numbers, [*wanted.labels, *sheet.where.columns]
+    # An empty row or a repeated header shows in any column, so those in use are enough to look at.
+    free = {*wanted.incidental} - {*sheet.where.columns}
     if {*numbers}.isdisjoint(labels):
-        chunk = _at_once(sheet, lines, start, numbers, labels)
+        chunk = _at_once(sheet, lines, start, numbers, labels, free)
     else:  # one pass reads a column in one way
         first = _at_once(sheet, lines, start, numbers, ())
-        second = first and _at_once(sheet, lines, start, (), labels)
+        second = first and _at_once(sheet, lines, start, (), labels, free)
         chunk = (first[0], *second[1:]) if first and second else None
     if chunk is None or not sheet.where.columns:
         return chunk
@@ -63,9 +65,17 @@ def _kept_at_once(sheet: Sheet, lines: list[str], start: int, wanted: Wanted) ->
 
 
 def _at_once(
-    sheet: Sheet, lines: list[str], start: int, numbers: Sequence[int], labels: Sequence[int]
+    sheet: Sheet,
+    lines: list[str],
+    start: int,
+    numbers: Sequence[int],
+    labels: Sequence[int],
+    free: Collection[int] = (),
 ) -> Chunk | None:
-    """None unless every line is one plain row, which both ways of reading take alike."""
+    """None unless every line is one plain row, which both ways of reading take alike.
+
+    The `free` columns may hold any text.
+    """
     if any(sheet.commas) or sheet.dialect.is_open(lines[-1]):
         return None
     if sheet.header_line in lines:
@@ -100,7 +110,8 @@ def _at_once(
         matrix = np.array([block[f"c{i}"] for i in numbers]).reshape(len(numbers), len(lines)).T
     doubtful = any(
         '"' in word or not word.strip() or sheet.doubts.names_a_column(word)
-        for column in texts
+        for i, column in zip(labels, texts, strict=True)
+        if i not in free
         for word in {*column}
     )
     if doubtful or not np.isfinite(matrix).all():

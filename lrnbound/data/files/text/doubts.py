@@ -12,7 +12,7 @@ from lrnbound.data.cells import bare, filled_cells, is_boolean, is_number, is_wo
 from lrnbound.data.files.text.header import numeric_columns
 from lrnbound.data.files.text.records import fits, is_hashtag, is_rule
 from lrnbound.data.files.text.sniff import Hints, Outline
-from lrnbound.errors import InputError
+from lrnbound.errors import InputError, Way
 
 
 class DoubtfulLines:
@@ -55,8 +55,12 @@ class DoubtfulLines:
             among_text = text_first and not above_all
             if row_like or (among_text and self._is_familiar(cells, 0, all)):
                 self._hints.doubt(
-                    f"line {number} of {self._name} starts with # but has a cell for each column. "
-                    "Delete the line if it is a comment, or add --no-comments if it is a row."
+                    InputError(
+                        f"line {number} of {self._name} starts with # but has a cell for each "
+                        "column.",
+                        Way("it is a row", add={"no_comments": None}),
+                        Way("it is a comment", do="delete it"),
+                    )
                 )
         if self.last_row:
             self._skip("comment line", number)
@@ -78,14 +82,15 @@ class DoubtfulLines:
         if self._header_is_no_row:
             self._skip("repeated header", number)
             return True
-        text = (
-            f"line {number} of {self._name} is the same as the header, and may also be a row. "
-            "Delete it if it is none, or give the columns names that no cell has."
+        doubt = InputError(
+            f"line {number} of {self._name} is the same as the header, and may also be a row.",
+            Way("it is a row", do="give the columns names that no cell has"),
+            Way("it is none", do="delete it"),
         )
         if all(map(is_number, filled)):  # pandas's 0 and 1, which most rows of such a file equal
-            notices.warn(text, topic=f"header of {self._name}")
+            notices.warn(doubt.text, topic=f"header of {self._name}")
         else:
-            self._hints.doubt(text)
+            self._hints.doubt(doubt)
         return False
 
     def check_quoted_lines(self, number: int, lines: Sequence[str]) -> None:
@@ -103,7 +108,9 @@ class DoubtfulLines:
             return
         raise InputError(
             f"{self._name}, line {number}: a quote joins this line and the next {len(lines) - 1} "
-            "into one row, but each looks like a row. Add --no-quotes if so, or else --quotes."
+            "into one row, but each looks like a row.",
+            Way("each is a row", add={"no_quotes": None}),
+            Way("they are one cell", add={"quotes": None}),
         )
 
     def finish(self) -> None:

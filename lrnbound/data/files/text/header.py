@@ -17,7 +17,7 @@ from lrnbound.data.cells import (
     tidy,
 )
 from lrnbound.data.files.table import CellRow
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 
 Rows = Sequence[Sequence[str]]
 
@@ -77,8 +77,8 @@ def could_be_row(cells: Sequence[str], rows: Sequence[CellRow], width: int) -> b
     return len(closed) < width or any(label(cells[i]) in columns[i] for i in closed)
 
 
-def judge_first(name: str, records: Sequence[CellRow], width: int, remedy: str) -> First:
-    """`remedy` tells the user how to settle a doubt."""
+def judge_first(name: str, records: Sequence[CellRow], width: int, ways: Sequence[Way]) -> First:
+    """What the first record is taken for. The `ways` settle whether it is a header."""
     line, first = records[0][0], records[0][1][:width]
     # Files that were joined end to end repeat their header, which does not make it data.
     names = filled_cells(first)
@@ -106,7 +106,9 @@ def judge_first(name: str, records: Sequence[CellRow], width: int, remedy: str) 
         column, cell = words[0]
         raise InputError(
             f"{name}, line {line}, column {column + 1}: {quoted(cell)} is not a number, but the "
-            f"rest of the line looks like data. Mend it; or, if it is the header, add --header."
+            "rest of the line looks like data.",
+            Way("it is data", do="mend the cell"),
+            ways[0],
         )
     if words:
         odd = len(words) == 1 and re.search(r"\d\.\d|^\W*\d", words[0][1])
@@ -118,7 +120,7 @@ def judge_first(name: str, records: Sequence[CellRow], width: int, remedy: str) 
         return First.LIKELY_HEADER if odd or weak else First.HEADER
     decimals = any("." in cell for row in below for cell in row[:width] if is_number(cell))
     if counting and len(numbers) > 2 and decimals and not recurs:
-        raise InputError(f"{name}, line {line} may be column numbers or data. {remedy}")
+        raise InputError(f"{name}, line {line} may be column numbers or data.", *ways)
     like_a_row = len({*names}) < max(2, width) or any(map(is_boolean, first))
     if copies and (like_a_row or 3 * copies > len(below)):
         sure = (like_a_row or recurs or numbers) and not _counts(first, 0)

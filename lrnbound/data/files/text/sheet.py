@@ -19,7 +19,7 @@ from lrnbound.data.files.text.records import (
 from lrnbound.data.files.text.sniff import Hints, ragged, sniff
 from lrnbound.data.files.where import Where
 from lrnbound.data.names import is_id, is_row_id
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 
 SEVERAL_LABELS = re.compile(r"[-+]?\d+(,[-+]?\d+)+")  # of one row of LIBSVM text
 _HEAD_LINES, _LEAST_HEAD_LINES, _HEAD_CHARACTERS = 300, 12, 2**15
@@ -115,7 +115,9 @@ class Sheet(Table):
         else:
             raise InputError(
                 f"{self.row_place(inner[0])} has only empty cells, and may be an example whose "
-                "values are missing. Delete it, or add --drop-missing."
+                "values are missing.",
+                Way("it is an example", do="fill it in"),
+                Way("the bound may leave it out", add={"drop_missing": None}),
             )
 
     def rows(
@@ -176,7 +178,9 @@ class Sheet(Table):
                 return text.replace(",", ".")
             raise InputError(
                 f"{self.place(line, column)}: the comma in {quoted(cell)} may mark decimals or "
-                "thousands. For decimals add --decimal comma; else save numbers without it."
+                "thousands.",
+                Way("it marks decimals", add={"decimal": "comma"}),
+                Way("it marks thousands", do="save the numbers without it"),
             )
         if comma and may_be_grouped(text):
             raise self.doubtful_point(cell, line, column)

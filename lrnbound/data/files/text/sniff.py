@@ -1,13 +1,13 @@
 """Works out a table's shape from its first lines: delimiter, width, title lines and header."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from lrnbound import notices
-from lrnbound.data.cells import is_number, is_word, key
+from lrnbound.data.cells import is_number, is_result, is_word, key
 from lrnbound.data.files.source import no_rows
 from lrnbound.data.files.table import CellRow
 from lrnbound.data.files.text.header import (
@@ -20,20 +20,22 @@ from lrnbound.data.files.text.header import (
 )
 from lrnbound.data.files.text.records import SPACES, Dialect, OpenQuoteError, fits, records
 from lrnbound.data.names import is_row_id
-from lrnbound.errors import InputError, quoted
+from lrnbound.errors import InputError, Way, quoted
 
 NO_DELIMITER = "\x1f"  # for a single column: a character that no file holds
 Head = Sequence[tuple[int, str]]
 
 
-def refuse(doubt: str) -> None:
-    raise InputError(doubt)
+def refuse(doubt: InputError) -> None:
+    raise doubt
 
 
 class Hints(NamedTuple):
     """What the user has said about a file. None leaves it to the reader."""
 
     wanted: Collection[str] = ()  # keys of column names that it should have
+    needed: Collection[str] = ()  # of those, the ones that it must have
+    last_position: int = 0  # the highest by which an option names a column
     header: bool | None = None
     decimal: str | None = None
     encoding: str | None = None
@@ -45,9 +47,12 @@ class Hints(NamedTuple):
     delimiter: str | None = None
     one_row: bool = False  # is enough, so that a JSON object by itself is a table
     streamed: bool = False  # its rows are not kept, so that their number has no limit
-    header_remedy: str = "Say which with --header or --no-header."
+    header_ways: Sequence[Way] = (
+        Way("it is the header", add={"header": None}),
+        Way("it is data", add={"no_header": None}),
+    )
     # Is told of a line that may or may not be a row. If it returns, the likelier reading is taken.
-    doubt: Callable[[str], None] = refuse
+    doubt: Callable[[InputError], None] = refuse
 
 
 class Outline(NamedTuple):
@@ -88,19 +93,23 @@ def sniff(name: str, head: Sequence[str], hints: Hints) -> Outline:
             _tell_of_titles(name, found, start, width, True, hints)
             return Outline(dialect, width, comment, found[start:], line)
         if hints.header is None:
-            first = judge_first(name, found[start:], width, hints.header_remedy)
+            first = judge_first(name, found[start:], width, hints.header_ways)
         elif not hints.header:
             first = First.DATA
         elif comment and width > 1 and could_be_row(found[start][1], found[start + 1 :], width):
             hints.doubt(
-                f"the header of {name} may be line {line}, or the line with a # above it. Delete "
-                "the # if that is the header, or else that line."
+                InputError(
+                    f"the header of {name} may be line {line}, or the line with a # above it.",
+                    Way("it is the one above", do="delete its #"),
+                    Way("that is a comment", do="delete it"),
+                )
             )
     titles, (line, cells) = found[:start], found[start]
     has_header = first in (First.HEADER, First.LIKELY_HEADER)
     _tell_of_titles(name, found, start, width, has_header, hints)
     if first in (First.LIKELY_HEADER, First.LIKELY_DATA):
-        hints.doubt(f"line {line} of {name} may be the header, or data. {hints.header_remedy}")
+        cause = f"line {line} of {name} may be the header, or data."
+        hints.doubt(InputError(cause, *hints.header_ways))
     if has_header:
         names = cells[:width] + [""] * (width - len(cells))
         return Outline(dialect, width, names, found[start + 1 :], _line_after(found[start]))
@@ -174,7 +183,9 @@ def _is_one_column(name: str, lines: Head, dialect: Dialect, decimal: str | None
     ):
         raise InputError(
             f"{name}, line {below[0][0] if titled else line}: {quoted(','.join(rows[0]))} may "
-            "be one number or two columns. Add --decimal comma for one, or --decimal point for two."
+            "be one number or two columns.",
+            Way("it is one number", add={"decimal": "comma"}),
+            Way("they are two columns", add={"decimal": "point"}),
         )
     return False
 
@@ -206,8 +217,11 @@ def _above_row_names(
             return None
         if is_row_id(names[0]) or not counts_rows([cells[0] for cells in below]):
             hints.doubt(
-                f"the header of {name} is one name short. Start it with a delimiter if the first "
-                "column holds row names, or else add the name that it lacks."
+                InputError(
+                    f"the header of {name} is one name short.",
+                    Way("the first column holds row names", do="start the header with a delimiter"),
+                    Way("another column lacks its name", do="write that name"),
+                )
             )
     names.insert(0, "")
     return start
@@ -250,11 +264,47 @@ def _tell_of_titles(
         is_full = sum(bool(cell.strip()) for cell in cells) >= width > 1
         if (is_full or not has_header) and could_be_row(cells, rows, width):
             hints.doubt(
-                f"line {line} of {name} may be a title above the table, or a row. Delete it if it "
-                "is a title, or else move it down among the rows."
+                InputError(
+                    f"line {line} of {name} may be a title above the table, or a row.",
+                    Way("it is a row", do="move it down among the rows"),
+                    Way("it is a title", do="delete it"),
+                )
             )
+    if not hints.header and (narrow := _narrow_rows(titles, rows, width, hints)):
+        hints.doubt(
+            InputError(
+                f"lines {narrow[0]} to {narrow[-1]} of {name} have the columns in use, but fewer "
+                "cells than the table below, so they may be rows or titles.",
+                Way("they are rows", do="give every row the same columns"),
+                Way(
+                    f"they are titles, and line {found[start][0]} is the header",
+                    add={"header": None},
+                ),
+                Way("they are titles above a table with no header", do="delete them"),
+            )
+        )
     lines = f"line {first}" if first == last else f"lines {first} to {last}"
     notices.note(f"skipped {lines} above the table in {name}.")
+
+
+def _narrow_rows(
+    titles: Sequence[CellRow], rows: Sequence[CellRow], width: int, hints: Hints
+) -> list[int]:
+    """The lines above the table that have one width and hold the columns in use, if two or more."""
+    numeric = numeric_columns([cells for _, cells in rows], width)
+    alike = defaultdict(list)
+    for line, cells in titles:
+        alike[sum(bool(cell.strip()) for cell in cells)].append((line, cells))
+    for count, own in alike.items():
+        if hints.needed:
+            holding = own if {*hints.needed} <= {*map(key, own[0][1])} else []
+        elif 0 < (last := hints.last_position) <= min(count, width):
+            holding = [r for r in own if not numeric[last - 1] or is_result(r[1][last - 1])]
+        else:
+            holding = []
+        if len(holding) > 1:
+            return [line for line, _ in holding]
+    return []
 
 
 def ragged(name: str, line: int, cells: int, width: int, quotes: bool = False) -> InputError:

@@ -1,0 +1,67 @@
+"""Refuses a row of a --cases file that says it is about another class, or about no mean."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from lrnbound.cli.request import Request
+from lrnbound.data.cells import is_missing, key
+from lrnbound.data.files.columns import find_columns
+from lrnbound.data.files.table import CellRow, Table
+from lrnbound.errors import InputError, Way, quoted
+from lrnbound.theory.metrics import METRICS
+from lrnbound.theory.parameters import METRIC_SYNONYMS
+
+_QUANTILE = re.compile(r"p\d\d[.\d]*|median|.*(quantile|percentile).*")
+
+
+def checked_subjects(request: Request, table: Table, rows: Iterator[CellRow]) -> Iterator[CellRow]:
+    """The rows, if each is about what the command bounds."""
+    ignored = find_columns(table, request.values.get("ignore"), "--ignore")
+    others = {*map(key, request.command.classes)} - {key(request.values.get("cls", ""))}
+    for column, name in enumerate(map(key, table.names or ())):
+        if column in ignored:
+            continue
+        if name == "class":
+            rows = _unless(lambda cell: key(cell) in others, _other_class, table, column, rows)
+        elif name == "metric":
+            rows = _unless(_is_no_mean, _no_mean, table, column, rows)
+        elif name == "quantile":
+            rows = _unless(lambda cell: not is_missing(cell), _no_mean, table, column, rows)
+    return rows
+
+
+def _unless(
+    is_wrong: Callable[[str], bool],
+    doubt: Callable[[str, str], InputError],
+    table: Table,
+    column: int,
+    rows: Iterator[CellRow],
+) -> Iterator[CellRow]:
+    for line, cells in rows:
+        if is_wrong(cells[column]):
+            raise doubt(cells[column], table.typed(column)).at(table.place(line, column))
+        yield line, cells
+
+
+def _is_no_mean(cell: str) -> bool:
+    word = key(cell).removesuffix("_score")
+    return METRIC_SYNONYMS.get(word, word) in METRICS or bool(_QUANTILE.fullmatch(word))
+
+
+def _other_class(cell: str, column: str) -> InputError:
+    return InputError(
+        f"{quoted(cell)} is not the class that the command names, which every row is about.",
+        Way("the rows are about different classes", do="ask about each class apart"),
+        Way("the column means something else", add={"ignore": column}),
+    )
+
+
+def _no_mean(cell: str, column: str) -> InputError:
+    return InputError(
+        f"{quoted(cell)} stands for no mean over all the examples, and a case is bounded as one.",
+        Way(
+            "you have each example's result",
+            do="give those to hoeffding as `data`, with `metric` or `quantile`",
+        ),
+        Way("each row's value is a mean over its m examples", add={"ignore": column}),
+    )
