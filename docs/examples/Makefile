@@ -65,7 +65,7 @@ $(OUT)/bounds.png: $(patsubst %,$(OUT)/linear/%.csv,VC Rademacher margin coverin
 
 gate: results.jsonl
 	$(LRNBOUND) hoeffding --data $< --score-column correct --where model=new \
-	    --cluster question_id --fail-below $(LIMIT) --strict -q
+	    --cluster question_id --fail-below $(LIMIT) -q
 
 $(OUT) $(OUT)/sizes $(OUT)/growth $(OUT)/learning $(OUT)/linear:
 	mkdir -p $@

@@ -89,7 +89,8 @@ class Labels(Data):
 
     def filled(self) -> NDArray[np.bool_]:
         """Whether each row has a value."""
-        return np.array([w.isdecimal() or not is_missing(w) for w in self.words])[self.codes]
+        missing = {word for word in {*self.words} if not word.isdecimal() and is_missing(word)}
+        return np.array([word not in missing for word in self.words])[self.codes]
 
     def quote(self, word: str) -> str:
         return quoted(self.spellings.get(word, word))

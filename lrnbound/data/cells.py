@@ -14,6 +14,7 @@ _INFINITE = re.compile(r"[-+]?inf(?:inity)?", re.IGNORECASE)
 _MISSING = frozenset(
     ("", "na", "nan", "-nan", "?", "n/a", "#n/a", "#n/a n/a", "1.#ind", "1.#qnan", "<na>", "null")
 )
+MISSING_SPELLINGS = (*_MISSING, *map(str.upper, _MISSING), "NaN")  # as programs write them
 # What Excel, Sheets and LibreOffice put in a cell that they cannot work out, in several languages.
 SPREADSHEET_ERROR = re.compile(
     r"#(?:N/[ABD]\b|N[AV]\b|GETTING_DATA|[¡¿]?(?:DIV/0|VALUE|REF|NAME|NUM|NULL|SPILL|CALC|ERROR|FIELD"

@@ -98,6 +98,12 @@ def test_the_edges_of_the_rule_for_repeats(values, repeats, uneven, is_refused):
     assert run(OK, csv(x=cells, ok=1)).status == 2 * is_refused
 
 
+def test_many_long_values_are_told_apart_and_a_late_gap_is_no_repeat():
+    texts = [f"{'so ' * 20}{i}" for i in range(150_000)]
+    assert size(OK, csv(user_id=[*texts, "NA", "NA", "", ""], ok=1)) == 150_004
+    assert "--cluster x" in refusal(OK, csv(x=texts * 2, ok=1))
+
+
 def test_two_shards_that_each_count_from_0_have_other_truths():
     assert size(PAIRS, pd.concat([TEST, 1 - TEST]).to_csv()) == 200
     assert "--cluster 1" in refusal(PAIRS, pd.concat([TEST, TEST]).to_csv())

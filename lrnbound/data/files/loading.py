@@ -6,13 +6,13 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import compress, count, islice
+from itertools import compress, count, islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrnbound.data.arrays import Filter, Floats, Indices, Labels, Numbers
-from lrnbound.data.cells import is_boolean, is_missing, is_number, label, tidy
+from lrnbound.data.cells import MISSING_SPELLINGS, is_boolean, is_missing, is_number, label, tidy
 from lrnbound.data.files import limits
 from lrnbound.data.files.source import no_rows
 from lrnbound.data.files.summaries import SUMMARY_WAYS, TAIL, summary_rows
@@ -22,7 +22,7 @@ from lrnbound.errors import InputError, quoted
 from lrnbound.theory.measured import Provenance
 
 CHUNK_CELLS = 200_000
-_LONG, _MOST_SPELLED = 40, 1000  # characters of a cell, and long cells that keep their text
+_MOST_SPELLED = 2000  # values of a column that is read only for doubts
 _PLAIN = re.compile(r"[-+.0-9eE]*")
 Chunk = tuple[Floats, list[Sequence[str]], Indices]  # numbers, text columns, line numbers
 
@@ -88,27 +88,32 @@ def _filter(test: Test) -> Filter:
 class Coder:
     """Turns a column's cells into `Labels`, a stretch at a time.
 
-    If it is `incidental`, only its repeats matter, so most long cells are kept as their hashes.
+    If it is `incidental`, only its repeats matter. Once it has many values, further ones are known
+    by their hashes alone, which is quicker and takes no room for their text.
     """
 
     def __init__(self, incidental: bool) -> None:
-        self._incidental, self._codes = incidental, array("q")
-        self._vocabulary: dict[str | int, int] = defaultdict(count().__next__)
-        self._spelled: dict[str | int, str] = {}
+        self._incidental, self._is_hashed = incidental, False
+        self._vocabulary: dict[str, int] = defaultdict(count().__next__)
+        self._numbers = array("q")  # for each cell, its code or else its hash
 
     def add(self, cells: Sequence[str]) -> None:
-        keys: Sequence[str | int] = cells
-        if self._incidental and max(map(len, cells), default=0) >= _LONG:
-            keys = [cell if len(cell) < _LONG else hash(cell) for cell in cells]
-            if len(self._spelled) < _MOST_SPELLED:
-                self._spelled.update(zip(keys, cells, strict=True))
-        codes = np.fromiter(map(self._vocabulary.__getitem__, keys), np.int64, len(keys))
-        self._codes.frombytes(codes.tobytes())
+        if self._incidental and not self._is_hashed and len(self._vocabulary) > _MOST_SPELLED:
+            self._is_hashed, hashes = True, list(map(hash, self._vocabulary))
+            self._numbers = array("q", map(hashes.__getitem__, self._numbers))
+        number = hash if self._is_hashed else self._vocabulary.__getitem__
+        self._numbers.frombytes(np.fromiter(map(number, cells), np.int64, len(cells)).tobytes())
 
     def labels(self) -> Labels:
-        spelled = self._spelled
-        words = [x if isinstance(x, str) else spelled.get(x, "…") for x in self._vocabulary]
-        return Labels(codes=np.asarray(self._codes, np.intp), words=words)
+        numbers = np.asarray(self._numbers, np.intp)
+        if not self._is_hashed:
+            return Labels(codes=numbers, words=list(self._vocabulary))
+        # In the order of their first rows, as hashes differ from run to run.
+        hashes, firsts, codes = np.unique(numbers, return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        spelled = {hash(word): word for word in (*self._vocabulary, *MISSING_SPELLINGS)}
+        words = list(map(spelled.get, hashes[order].tolist(), repeat("…")))
+        return Labels(codes=np.argsort(order)[codes], words=words)
 
 
 def gather(table: Table, chunks: Iterable[Chunk], wanted: Wanted) -> Loaded:
