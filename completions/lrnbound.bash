@@ -60,7 +60,7 @@ _lrnbound() {
         svm-margin)
             case "$prev" in
             --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
-            --method) words='best all hard-svm fixed-margin trained-margin pac-bayes shifted compression combined stable hold-out' ;;
+            --method) words='best all hard-svm fixed-margin trained-margin pac-bayes shifted moment compression combined stable hold-out' ;;
             --kernel) words='linear rbf poly' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;

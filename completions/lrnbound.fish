@@ -292,7 +292,7 @@ complete -c lrnbound -n '__lrnbound_in svm-margin' -l margin -x -d 'The margin; 
 complete -c lrnbound -n '__lrnbound_in svm-margin' -l norm -x -d 'A bound on the norm of the weights.'
 complete -c lrnbound -n '__lrnbound_in svm-margin' -l radius -x -d 'A bound on the norm of the inputs; 1 by default.'
 complete -c lrnbound -n '__lrnbound_in svm-margin' -l support-vectors -x -d 'How many an SVM has, with a hard or a soft margin.'
-complete -c lrnbound -n '__lrnbound_in svm-margin' -l method -x -a '(__lrnbound_list best all hard-svm fixed-margin trained-margin pac-bayes shifted compression combined stable hold-out)' -d 'Only these rows; or best; or all.'
+complete -c lrnbound -n '__lrnbound_in svm-margin' -l method -x -a '(__lrnbound_list best all hard-svm fixed-margin trained-margin pac-bayes shifted moment compression combined stable hold-out)' -d 'Only these rows; or best; or all.'
 complete -c lrnbound -n '__lrnbound_in svm-margin' -l capacity -d 'Print the class\'s complexity in place of bounds.'
 complete -c lrnbound -n '__lrnbound_in svm-margin' -l select -d 'Divide --delta among the settings of a sweep or --cases, and pick the best.'
 complete -c lrnbound -n '__lrnbound_in svm-margin' -l cases -r -F -d 'A CSV with one question a row, or - for stdin.'

@@ -71,6 +71,8 @@ class Fit(NamedTuple):
     norm: float
     margin: float | None  # None unless the classifier separates the sample
     geometric_margin: float | None
+    features: int | None  # of the space in which it is linear, if they are finitely many
+    is_near: bool = False  # it is right wherever the exact SVM is sure, up to the longest example
     learner: Learner | None = None  # None for a caller's own weights
     support_vectors: int | None = None  # None unless this is the hard-margin SVM
     shape: Geometry | None = None  # measured only for the capacity

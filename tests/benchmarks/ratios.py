@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from reading_json import json_lines
-from svm import kernel_svm, sparse_svm
+from svm import kernel_svm, noisy_svm, sparse_svm
 from timing import HERE, missed, peer, race, report, script, tool
 
 import lrnbound
@@ -158,6 +158,7 @@ def main():
         extremes,
         signs,
         svm,
+        noisy_svm,
         kernel_svm,
         sparse_svm,
         reading,

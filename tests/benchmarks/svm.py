@@ -1,8 +1,12 @@
 """The targets for kernels and for sparse samples. As a script, it is their files and peers."""
 
+import compileall
+import shutil
 import sys
 
-from timing import once, race, report, tool
+from timing import HERE, once, race, report, script, tool
+
+RELEASE = "2cd7bf2"
 
 
 def make_noisy(path, rows):
@@ -47,6 +51,31 @@ def svc_words(path):
 
 def _own(name, *arguments):
     return [sys.executable, __file__, name, *map(str, arguments)]
+
+
+def make_line(path, rows):
+    """Gaussian points with a straight, noisy boundary."""
+    import numpy as np
+
+    rng = np.random.default_rng(0)
+    points = rng.standard_normal((int(rows), 20))
+    scores = points[:, 0] + 0.3 + 0.5 * rng.standard_normal(len(points))
+    np.save(path, np.column_stack([points, np.sign(scores)]))
+
+
+def noisy_svm(folder):
+    """Against the release that searched for C twice, which is taken from git."""
+    path, archive = folder / "line.npy", folder / "release.tar"
+    once(_own("make_line", path, 10_000))
+    once(["git", "-C", str(HERE.parent.parent), "archive", "-o", str(archive), RELEASE, "lrnbound"])
+    shutil.unpack_archive(archive, folder)
+    compileall.compile_dir(folder / "lrnbound", quiet=1)
+    start = (
+        f"import sys; sys.path.insert(0, {str(folder)!r}); import lrnbound.cli.main as m; m.main()"
+    )
+    command = tool(f"svm-margin --data {path}")
+    ours, theirs = race(command, [*script(start), *command[1:]], turns=5)
+    report("A noisy 10,000 x 20 with no `-C`, against version 0.3.0", ours[0], theirs[0], 0.85)
 
 
 def kernel_svm(folder):

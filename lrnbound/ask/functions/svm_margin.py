@@ -7,14 +7,13 @@ from lrnbound.ask.questions import Origin, Question
 from lrnbound.ask.results import Result, result_of
 from lrnbound.errors import InputError
 from lrnbound.theory.bounds.margin import Margin
-from lrnbound.theory.bounds.svm_margin import FAMILY, FOR_WEIGHTS, combined
+from lrnbound.theory.bounds.svm_margin import FAMILY, combined
 from lrnbound.theory.evidence import Count
 from lrnbound.theory.measured import Fit
 from lrnbound.theory.parameters import Array, LabelNames, Number
 from lrnbound.theory.statement import Statement
 
 _WEAK = 0.25  # a bound above this draws advice
-_FEW = 100  # examples for each weight, from which the VC dimension does better than a weak margin
 
 
 def svm_margin(
@@ -107,11 +106,6 @@ def _from_data(asked: Keywords) -> Question:
     found, sample = certify_data(data, labels, weights, reading, recipe, _default_bound)
     if found.fit and not capacity and _default_bound(found.fit) > _WEAK:
         notices.note(_advice(recipe.standardize, trained=weights is None))
-        if recipe.kernel.name == "linear" and _FEW * (found.dim + 1) <= found.m:
-            notices.note(
-                f"with so few features, lrnbound vc halfspaces --dim {found.dim} -m {found.m} "
-                f"--errors {found.mistakes} is usually much sharper."
-            )
     origin = Origin(
         positive=reading.positive,
         settings=recipe.settings("kernel" in asked),
@@ -120,8 +114,7 @@ def _from_data(asked: Keywords) -> Question:
         samples=(sample,),
     )
     problem = Margin(dim=found.dim, fit=found.fit, held_out=None if found.fit else found.learner)
-    methods = FAMILY.methods if weights is None else FOR_WEIGHTS.methods
-    return pose(asked, problem, Count(found.m, found.mistakes), origin=origin, methods=methods)
+    return pose(asked, problem, Count(found.m, found.mistakes), origin=origin)
 
 
 def _default_bound(fit: Fit) -> float:

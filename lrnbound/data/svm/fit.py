@@ -8,12 +8,12 @@ import numpy as np
 from scipy.special import ndtr
 
 from lrnbound import notices
-from lrnbound.data.arrays import Floats, Indices, squared_norms, trimmed
+from lrnbound.data.arrays import Floats, Indices, trimmed
 from lrnbound.data.measure.kernels import KernelFunction
 from lrnbound.data.svm.ball import ball_radius, lifted_ball_radius
 from lrnbound.data.svm.learners import Trained, Trainer
 from lrnbound.data.svm.lifted import Lifted, stored_by_content
-from lrnbound.data.svm.sample import Hyperplane, Scaling, TrainingSet
+from lrnbound.data.svm.sample import Hyperplane, Scaling, TrainingSet, upper_rounding
 from lrnbound.data.svm.space import Linear
 from lrnbound.numerics.reals import Exact
 from lrnbound.theory.measured import Fit, Geometry, Learner, Weights
@@ -42,25 +42,21 @@ def certify(
     with_shape: bool,
 ) -> Certified:
     """The classifier is `given`, or has that `cost`, or else is chosen by its `bound`."""
-    y, (points, used), dim = sample.y, trimmed(sample.points), sample.points.shape[1]
-    trainer = Trainer(points, y, kernel, searching=cost is None)
-    weights: Weights | None = None
+    y, dim = sample.y, sample.points.shape[1]
+    training = _Training(sample, kernel, searching=cost is None)
     if given is None:
-        trained = _train(trainer, y, cost, bound)
-        drift: Floats | float = 0.0
-        if kernel.name == "linear":
-            plane = Hyperplane(trained.weights, trained.bias)
-            weights = _raw_weights(plane, used, dim, sample.scaling)
-            drift = _drift(sample, plane, used)
-        fit = _measure(trainer, y, trained, drift)
+        trained = training.train(cost, bound)
+        fit, weights = training.measure(trained), training.saved(trained)
     else:
         plane = sample.scaling.from_raw(given) if sample.scaling else given
         scores = y * (sample.points @ plane.weights + plane.bias) - _drift(sample, plane)
-        fit = _fit(scores, plane, float(np.linalg.norm(plane.weights)), squared_norms(points))
+        slope = float(np.linalg.norm(plane.weights))
+        fit = _fit(scores, plane, slope, training.trainer.exact.diagonal, dim)
         weights = _raw_weights(given, slice(None), dim, None)
     if with_shape:
+        trainer = training.trainer
         if cost is not None:  # one training is quick, so the search for a hard margin must be too
-            trainer = Trainer(points, y, kernel, len(y) <= _FEW_ROWS, _BRIEF_EFFORT)
+            trainer = Trainer(training.points, y, kernel, len(y) <= _FEW_ROWS, _BRIEF_EFFORT)
         separable = fit.margin is not None or trainer.hard is not None
         fit = fit._replace(shape=Geometry(separable, _ball(trainer), kernel.lifted_dim(dim)))
     return Certified(fit.m, fit.mistakes, dim, fit.learner, fit, weights)
@@ -75,16 +71,13 @@ def count_held_out(
     bound: Bound,
 ) -> Certified:
     """Trains on the `rest`, and counts the mistakes on the rows of `test`."""
-    training, dim = sample.part(rest), sample.points.shape[1]
-    points, used = trimmed(training.points)
-    trainer = Trainer(points, training.y, kernel, searching=cost is None)
-    trained = _train(trainer, training.y, cost, bound)
-    weights: Weights | None = None
+    training, dim = _Training(sample.part(rest), kernel, cost is None), sample.points.shape[1]
+    trained, used = training.train(cost, bound), training.used
+    weights = training.saved(trained)
+    del training  # and its cache
     drift: Floats | float = 0.0
     if kernel.name == "linear":
-        plane = Hyperplane(trained.weights, trained.bias)
-        weights = _raw_weights(plane, used, dim, sample.scaling)
-        drift = _drift(sample, plane, used)
+        drift = _drift(sample, Hyperplane(trained.weights, trained.bias), used)
         # Trimmed together, the two parts share their columns without a pass over all of `dim`.
         everything, columns = trimmed(sample.points)
         direction = trained.weights
@@ -94,9 +87,8 @@ def count_held_out(
                 direction[np.searchsorted(columns, used)] = trained.weights
         space: Linear | Lifted = Linear(everything)
     else:
-        factor, direction = trainer.factor, np.zeros(len(sample.y))
-        direction[rest] = factor.coefficients(trained.weights) if factor else trained.weights
-        del trainer  # and its cache
+        direction = np.zeros(len(sample.y))
+        direction[rest] = trained.weights
         space = Lifted(stored_by_content(sample.points), kernel)
     margins = sample.y * (space.scores(direction) + trained.bias)
     is_right = margins > space.upper_rounding(direction) * (1 + 1e-6) + drift
@@ -104,13 +96,58 @@ def count_held_out(
     return Certified(len(test), mistakes, dim, trained.learner, None, weights)
 
 
-def _train(trainer: Trainer, y: Floats, cost: Exact | None, bound: Bound) -> Trained:
-    def score(trained: Trained) -> float:
-        """Among classifiers whose bounds are all vacuous, the one with the fewest mistakes wins."""
-        fit = _measure(trainer, y, trained)
-        return bound(fit) + 1e-6 * fit.mistakes / fit.m
+class _Training:
+    """A trainer on the features that the sample uses, and the way back to the caller's."""
 
-    return trainer.soft(cost) if cost else trainer.best(score)
+    def __init__(self, sample: TrainingSet, kernel: KernelFunction, searching: bool) -> None:
+        self._sample, self._kernel, self._dim = sample, kernel, sample.points.shape[1]
+        self.points, self.used = trimmed(sample.points)
+        self.trainer = Trainer(self.points, sample.y, kernel, searching)
+
+    def train(self, cost: Exact | None, bound: Bound) -> Trained:
+        """The SVM for this `cost`, or else the one with the least `bound`."""
+
+        def score(trained: Trained) -> float:
+            fit = self.measure(trained)
+            return bound(fit) + 1e-6 * fit.mistakes / fit.m  # which settles ties between 1s
+
+        return self.trainer.soft(cost) if cost else self.trainer.best(score)
+
+    def saved(self, trained: Trained) -> Weights | None:
+        """The weights in the caller's units, if there is no kernel."""
+        if self._kernel.name != "linear":
+            return None
+        plane = Hyperplane(trained.weights, trained.bias)
+        return _raw_weights(plane, self.used, self._dim, self._sample.scaling)
+
+    def measure(self, trained: Trained) -> Fit:
+        """What the bounds need to know of the classifier, as it is saved."""
+        sample, space = self._sample, self.trainer.exact
+        plane, inner = Hyperplane(trained.weights, trained.bias), space.scores(trained.weights)
+        scores = sample.y * (inner + plane.bias)
+        if isinstance(space, Lifted):
+            scores -= space.upper_rounding(plane.weights)
+            slope, lost = space.upper_norm(plane.weights, inner), 0.0
+            features = self._kernel.lifted_dim(self._dim)
+            features = features and features - 1  # the constant monomial is the bias
+        else:
+            scores -= _drift(sample, plane, self.used)
+            slope, features = float(np.linalg.norm(plane.weights)), self._dim
+            lost = self._upper_drift_within(plane, slope * float(space.lengths.max()))
+        fit = _fit(scores, plane, slope, space.diagonal, features)
+        return fit._replace(
+            is_near=trained.clearance > lost,
+            learner=trained.learner,
+            support_vectors=None if fit.margin is None else trained.support,
+        )
+
+    def _upper_drift_within(self, plane: Hyperplane, reach: float) -> float:
+        """The most that saving and using the weights can move the score of any point, if the sizes
+        of its products with them sum to `reach` at most."""
+        if self._sample.scaling is None:
+            return float(upper_rounding(plane, reach))
+        padded = _pad_weights(plane, self.used, self._dim)
+        return float(self._sample.scaling.upper_drift(padded, reach))
 
 
 def _ball(trainer: Trainer) -> float:
@@ -133,9 +170,8 @@ def _drift(
     """What each margin gives up, so that it holds for the weights in raw units, which are saved."""
     if sample.scaling is None:
         return 0.0
-    return sample.scaling.upper_drift(
-        _pad_weights(plane, used, sample.points.shape[1]), sample.points
-    )
+    plane = _pad_weights(plane, used, sample.points.shape[1])
+    return sample.scaling.upper_drift(plane, abs(sample.points) @ np.abs(plane.weights))
 
 
 def _raw_weights(
@@ -147,22 +183,11 @@ def _raw_weights(
     return Weights(dim, features, tuple(plane.weights.tolist()), float(plane.bias))
 
 
-def _measure(trainer: Trainer, y: Floats, trained: Trained, drift: Floats | float = 0.0) -> Fit:
-    space, plane = trainer.space, Hyperplane(trained.weights, trained.bias)
-    inner = space.scores(plane.weights)
-    scores = y * (inner + plane.bias) - drift
-    if isinstance(space, Lifted):
-        scores -= space.upper_rounding(plane.weights)
-        slope = space.upper_norm(plane.weights, inner)
-    else:
-        slope = float(np.linalg.norm(plane.weights))
-    fit = _fit(scores, plane, slope, trainer.exact.diagonal)
-    support = None if fit.margin is None else trained.support
-    return fit._replace(learner=trained.learner, support_vectors=support)
-
-
-def _fit(scores: Floats, plane: Hyperplane, slope: float, diagonal: Floats) -> Fit:
-    """`scores` are y(<w, x> + b), `slope` is |w|, and `diagonal` holds each |x|²."""
+def _fit(
+    scores: Floats, plane: Hyperplane, slope: float, diagonal: Floats, features: int | None
+) -> Fit:
+    """The facts about a classifier, from its `scores` y(<w, x> + b), its `slope` |w|, and each
+    example's |x|² in `diagonal`."""
     norm, squares = math.hypot(slope, plane.bias), diagonal + 1
     lengths = np.sqrt(squares)
     # Each margin is lowered by the most that rounding can have added to it.
@@ -180,4 +205,5 @@ def _fit(scores: Floats, plane: Hyperplane, slope: float, diagonal: Floats) -> F
         norm=1 / least if least > 0 else norm * long_sum,
         margin=least if least > 0 else None,
         geometric_margin=least * norm / slope if least > 0 and slope else None,
+        features=features,
     )

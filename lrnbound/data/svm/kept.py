@@ -1,4 +1,7 @@
-"""How many examples the exact SVM keeps, at most, given an inexact one. The manual proves it."""
+"""What an inexact SVM shows of the exact one: how many examples that keeps, and how near it is.
+
+The manual proves both.
+"""
 
 import math
 from typing import NamedTuple
@@ -21,6 +24,9 @@ def best_bias(residuals: Floats, y: Floats) -> float:
 class Kept(NamedTuple):
     rows: Indices  # include every example to which the exact solution gives a margin of at most 1
     at_cost: float  # no optimal dual solution has more weights of C than this
+    # The least margin that the inexact solution can give to a point which is no longer than the
+    # longest example, and to which the exact solution gives 1 or more.
+    clearance: float
 
     def at_most(self, dim: int | None) -> int:
         """In `dim` dimensions, some optimal solution has at most dim + 1 weights below C."""
@@ -30,7 +36,7 @@ class Kept(NamedTuple):
 
 
 def soft_rows(space: Space, y: Floats, cost: float, found: Solution) -> Kept:
-    """What the exact soft margin keeps. `cost` is the float nearest to C."""
+    """What the exact soft margin keeps, as `found` shows. `cost` is the float nearest to C."""
     residuals, slack = _residuals(space, y, found.weights)
     bias = best_bias(residuals, y)
     shares = np.clip(y * found.duals, 0, cost)
@@ -46,25 +52,36 @@ def soft_rows(space: Space, y: Floats, cost: float, found: Solution) -> Kept:
     norm = space.upper_norm(found.weights, y - residuals)
     hinge = float(np.maximum(shortfalls + doubt, 0).sum())
     at_cost = _PAD * (hinge + (norm**2 + (norm + distance) ** 2) / (2 * cost))
-    return Kept(_reaching(y, residuals, moves, low, high), at_cost)
+    clearance = _clearance(space, 1, distance, found.bias, low, high)
+    return Kept(_reaching(y, residuals, moves, low, high), at_cost, clearance)
 
 
-def hard_rows(space: Space, y: Floats, found: Solution) -> Indices:
-    """The same for the hard margin; all of them, unless `found` is sure to separate the sample."""
+def hard_rows(space: Space, y: Floats, found: Solution) -> Kept:
+    """What the exact hard margin keeps: all, unless `found` is sure to separate the sample."""
     residuals, slack = _residuals(space, y, found.weights)
     shortfalls = y * (residuals - found.bias)
     doubt = slack + 4 * ROUNDOFF * (1 + np.abs(shortfalls))
     least = float((1 - shortfalls - doubt).min())
     if not least > 0:
-        return np.arange(len(y))
+        return Kept(np.arange(len(y)), math.inf, -math.inf)
     # Divided by `least` the classifier is feasible. Dividing the problem's margin instead spares
     # the rounding: the solution for a margin of `least` has the same examples on its edge.
     residuals = residuals - y * (1 - least)
     shares = np.maximum(y * found.duals, 0)
     gap = shares @ (1 - shortfalls + doubt - least)
-    moves = doubt + space.lengths * _distance(space, y, found.weights, shares, gap, doubt)
+    distance = _distance(space, y, found.weights, shares, gap, doubt)
+    moves = doubt + space.lengths * distance
     low, high = (residuals - moves)[y > 0].max(), (residuals + moves)[y < 0].min()
-    return _reaching(y, residuals, moves, low, high)
+    clearance = _clearance(space, least, distance, found.bias, low, high)
+    return Kept(_reaching(y, residuals, moves, low, high), 0, clearance)
+
+
+def _clearance(
+    space: Space, margin: float, distance: float, bias: float, low: float, high: float
+) -> float:
+    """The exact `margin` less X·D + |b − b*|, for an exact intercept from `low` to `high`."""
+    shift = max(abs(bias - low), abs(bias - high)) + 4 * ROUNDOFF * (abs(low) + abs(high))
+    return margin - _PAD * (float(space.lengths.max()) * distance + shift + ROUNDOFF * margin)
 
 
 def _residuals(space: Space, y: Floats, weights: Floats) -> tuple[Floats, Floats]:

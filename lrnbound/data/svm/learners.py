@@ -4,34 +4,39 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import nnls
 
 from lrnbound import notices
-from lrnbound.data.arrays import Floats, Indices, Matrix
+from lrnbound.data.arrays import Floats, Indices, Matrix, dense, trimmed
 from lrnbound.data.measure.kernels import KernelFunction
 from lrnbound.data.svm import kept
-from lrnbound.data.svm.dual import EXACT, MOST_EFFORT, ROUGH, Dual, solve
-from lrnbound.data.svm.hard import AGREEMENT, hard_margin
-from lrnbound.data.svm.lifted import Factor, Lifted, stored_by_content
-from lrnbound.data.svm.precise import precise_rows
-from lrnbound.data.svm.soft import SoftMargin, best_cost, least_cost
+from lrnbound.data.svm.dual import EXACT, MOST_EFFORT, Dual, solve
+from lrnbound.data.svm.lifted import Lifted, stored_by_content
+from lrnbound.data.svm.precise import polished
 from lrnbound.data.svm.space import Linear, Solution
 from lrnbound.numerics.reals import Exact
 from lrnbound.theory.measured import Learner
 
-_MOST_FOR_NNLS = 1500  # rows or features, whichever are fewer
-_LARGE_SPARSE = 300  # from here `nnls`, which fills the rows in, is the slower
+_AGREEMENT = 1e-7  # between the width of a slab and the distance of the two classes' hulls
 _CONFIRMED = 1.2  # a count within this factor of the solver's own leaves nothing to look for
 _FEW = 60  # support vectors, up to which a count in long decimals takes no time
 _MOST_RUNGS = 11
+_WORTH_A_COUNT = 0.995  # a C between powers of ten must beat this share of their best score
+_NEAR = 0.5  # a clearance that leaves room for the rounding of the saved weights
+_MOST_TO_THIN = 200  # support vectors, unless they outnumber the dimensions
 
 
 class Trained(NamedTuple):
-    weights: Floats  # in the trainer's `space`
+    """A computed SVM, with what it shows of the exact one."""
+
+    weights: Floats  # under a kernel, a coefficient for each example
     bias: float
     learner: Learner
+    clearance: float  # as in `Kept`
     support: int | None = None  # of a hard margin, if it was shown to be the widest
 
 
@@ -39,6 +44,8 @@ Score = Callable[[Trained], float]
 
 
 class Trainer:
+    """Trains the SVMs of one sample. It may solve in rounded coordinates, but checks in `exact`."""
+
     def __init__(
         self,
         points: Matrix,
@@ -55,141 +62,152 @@ class Trainer:
         self.exact: Linear | Lifted = (
             Linear(points) if kernel.name == "linear" else Lifted(points, kernel)
         )
-        self.factor: Factor | None = None
+        self.space = self.exact
         if searching and isinstance(self.exact, Lifted):
-            self.factor = self.exact.factored()
-        self.space = self.exact if self.factor is None else Linear(self.factor.coordinates)
+            coordinates = self.exact.coordinates()
+            self.space = self.exact if coordinates is None else Linear(coordinates)
 
     def best(self, score: Score) -> Trained:
         """The hard margin, unless there is none or rounding hides how few examples it keeps."""
         hard = self.hard
-        if hard and hard.support and (hard.learner.kept or 0) <= _CONFIRMED * hard.support + 2:
+        if hard and _is_confirmed(hard):
             return hard
-        candidates = [hard] if hard else []
-        return min([*candidates, *self._ladder(score), self._tuned(score)], key=score)
+        tried = [(score(hard), hard)] if hard else []
+        return min([*tried, self._best_soft(score)], key=itemgetter(0))[1]
 
     def soft(self, cost: Exact) -> Trained:
-        return self._counted(self._solved(float(cost), None, EXACT), Learner(cost, given=True))
+        """The soft margin for a C that was fixed before the data."""
+        return self.certified(self._solved(float(cost), None), Learner(cost, given=True))
 
-    def _solved(self, cost: float, start: Solution | None, tolerance: float) -> Solution:
+    def certified(self, found: Solution, learner: Learner) -> Trained:
+        """Any solution of a soft margin, however rough, with what it shows of the exact one."""
+        found, y = self._in_exact_space(found), self._y
+        found = found._replace(bias=kept.best_bias(y - self.exact.scores(found.weights), y))
+        own = kept.soft_rows(self.exact, y, float(learner.cost or 0), found)
+        counted = learner._replace(kept=own.at_most(self._dim))
+        return Trained(found.weights, found.bias, counted, own.clearance)
+
+    def _solved(self, cost: float, start: Solution | None) -> Solution:
         label = f"Training at C = {cost:.3g}" if cost < math.inf else "Looking for a hard margin"
         with notices.task(label) as advance:
-            return solve(
-                self.space, Dual.of_svm(self._y, cost), start, tolerance, advance, self._most_effort
-            )
-
-    def _with_bias(self, weights: Floats, learner: Learner) -> Trained:
-        bias = kept.best_bias(self._y - self.space.scores(weights), self._y)
-        return Trained(weights, bias, learner)
+            dual = Dual.of_svm(self._y, cost)
+            return solve(self.space, dual, start, EXACT, advance, self._most_effort)
 
     def _in_exact_space(self, found: Solution) -> Solution:
         return found if isinstance(self.exact, Linear) else found._replace(weights=found.duals)
 
-    def _counted(self, found: Solution, learner: Learner) -> Trained:
-        cost = float(learner.cost or 0)
-        own = kept.soft_rows(self.exact, self._y, cost, self._in_exact_space(found))
-        return self._with_bias(found.weights, learner._replace(kept=own.at_most(self._dim)))
+    def _best_soft(self, score: Score) -> tuple[float, Trained]:
+        """The soft margin with the least score, and that score.
 
-    @cached_property
-    def _least_cost(self) -> float:
-        return least_cost(len(self._y), self.space.variance())
+        Only powers of ten have a share of delta for their count. Where the best of them does as
+        well without it, twice and half its C are tried too.
+        """
+        least, best, found = min(self._ladder(score), key=itemgetter(0))
+        tried = [(least, best)]
+        if score(best._replace(clearance=-math.inf)) <= least < 1:
+            for factor in (Fraction(2), Fraction(1, 2)):
+                cost = factor * Fraction(best.learner.cost or 0)
+                near = self._solved(float(cost), found._replace(duals=found.duals * float(factor)))
+                trained = self.certified(near, Learner(cost))
+                if (value := score(trained)) < _WORTH_A_COUNT * least:
+                    tried.append((value, trained))
+        return min(tried, key=itemgetter(0))
 
-    def _ladder(self, score: Score) -> Iterator[Trained]:
+    def _ladder(self, score: Score) -> Iterator[tuple[float, Trained, Solution]]:
         """Powers of ten, until two in a row gain next to nothing, or the next is out of reach."""
-        first, found = math.floor(math.log10(self._least_cost)) + 1, None
+        # Below this C, the weights hardly move a score.
+        least_cost = 1 / (len(self._y) * (self.space.variance() or 1))
+        first, found = math.floor(math.log10(least_cost)) + 1, None
         least, last_gain = math.inf, first
         for rung in range(first, first + _MOST_RUNGS):
             cost = Fraction(10) ** rung
-            found = self._solved(float(cost), found and _rescaled(found, 10), EXACT)
-            trained = self._counted(found, Learner(cost, rung=rung))
-            yield trained
-            if (value := score(trained)) < 0.999 * least:
+            found = self._solved(float(cost), found and found._replace(duals=found.duals * 10))
+            trained = self.certified(found, Learner(cost, rung=rung))
+            value = score(trained)
+            yield value, trained, found
+            if value < 0.999 * least:
                 least, last_gain = value, rung
             if rung >= max(first + 4, last_gain + 2) or found.effort > MOST_EFFORT / 2:
                 return
 
-    def _tuned(self, score: Score) -> Trained:
-        """Any C will do for the bounds that do not count examples."""
-        if isinstance(self.space, Linear):
-            with notices.task("Tuning C") as advance:
-
-                def of_plane(weights: Floats, bias: float, cost: float) -> float:
-                    advance(1)
-                    return score(Trained(weights, bias, Learner(cost)))
-
-                weights, bias, cost = SoftMargin(self.space.points, self._y).tuned(of_plane)
-            return Trained(weights, bias, Learner(cost))
-
-        def attempt(cost: float, near: tuple[float, Solution] | None) -> tuple[float, Solution]:
-            found = self._solved(cost, near and _rescaled(near[1], cost / near[0]), ROUGH)
-            return score(self._with_bias(found.weights, Learner(cost))), found
-
-        cost, found = best_cost(self._least_cost, attempt)
-        return self._with_bias(self._solved(cost, found, EXACT).weights, Learner(cost))
-
     @cached_property
     def hard(self) -> Trained | None:
         """The hard-margin SVM, or None if no hyperplane that separates the sample was found."""
-        found, support = None, None
-        size = min(self.space.points.shape) if isinstance(self.space, Linear) else math.inf
-        is_sparse = self.factor is None and not isinstance(self._points, np.ndarray)
-        if size > (_LARGE_SPARSE if is_sparse else _MOST_FOR_NNLS):
-            everything = np.arange(len(self._y))
-            if len(self._distinct(everything, labelled=False)) < len(self._distinct(everything)):
-                return None
-            found, support = self._widest(self._solved(math.inf, None, EXACT))
-        if support is None and size <= _MOST_FOR_NNLS and isinstance(self.space, Linear):
-            with notices.task("Looking for a hard margin") as advance:
-                found = hard_margin(self.space.points, self._y, advance) or found
-            support = np.flatnonzero(found.duals) if found and found.is_widest else None
-        if found is None:
-            return None
-        if support is None:
-            return Trained(found.weights, found.bias, Learner(None))
-        learner = Learner(None, kept=self._hard_count(found, support))
-        return Trained(found.weights, found.bias, learner, len(support))
-
-    def _widest(self, found: Solution) -> tuple[Solution | None, Indices | None]:
-        """The solution if it separates the sample, and its support if it meets the dual's bound."""
         space, y = self.space, self._y
+        if self._has_conflict():
+            return None
+        found = self._solved(math.inf, None)
         scores = space.scores(found.weights)
         least = float((y * (scores + found.bias) - space.upper_rounding(found.weights)).min())
         if not least > 0:
-            return None, None
-        # The dual weights, brought to one sum in each class, join two points of the hulls.
+            return None
+        width = 2 * least / space.upper_norm(found.weights, scores)
+        is_widest = width >= self._hull_distance(found) * (1 - _AGREEMENT)
+        support, found = self._thinned(found), self._in_exact_space(found)
+        own = kept.hard_rows(self.exact, y, found)
+        count, room = self._count(own), 1 if len(support) <= _FEW else _CONFIRMED
+        is_rough = count > room * len(support) or own.clearance <= _NEAR or not is_widest
+        if is_rough and (closer := polished(self._points, y, self._kernel, self.exact, support)):
+            (found, own), is_widest = closer, True
+            count, support = self._count(own), np.flatnonzero(found.duals)
+        size = len(support) if is_widest else None
+        return Trained(found.weights, found.bias, Learner(None, kept=count), own.clearance, size)
+
+    def _has_conflict(self) -> bool:
+        """Whether one point has both labels."""
+        sides = [self._distinct(np.flatnonzero(self._y == label)) for label in (-1, 1)]
+        return len(self._distinct(np.concatenate(sides))) < sum(map(len, sides))
+
+    def _hull_distance(self, found: Solution) -> float:
+        """How far apart the dual weights put a point of each class's hull. No slab is wider."""
+        space, y = self.space, self._y
         sums = np.where(y > 0, found.duals[y > 0].sum(), -found.duals[y < 0].sum())
         if not sums.min() > 0:
-            return found, None
+            return math.inf
         between = space.combined(found.duals / sums)
-        distance = math.sqrt(max(0, space.inner(between, between, space.scores(between))))
-        width = 2 * least / space.upper_norm(found.weights, scores)
-        is_widest = width >= distance * (1 - AGREEMENT)
-        return found, self._distinct(np.flatnonzero(found.duals)) if is_widest else None
+        return math.sqrt(max(0, space.inner(between, between, space.scores(between))))
 
-    def _hard_count(self, found: Solution, support: Indices) -> int:
-        """How many examples the hard margin keeps at most: by floats, and else by long decimals."""
-        points, y, least = self._points, self._y, len(support)
-        most = len(y) if self._dim is None else self._dim + 1
-        rows = self._distinct(kept.hard_rows(self.exact, y, self._in_exact_space(found)))
-        if min(len(rows), most) > least * (1 if least <= _FEW else _CONFIRMED):
-            closer = precise_rows(points, y, self._kernel, self.exact, support)
-            rows = rows if closer is None else self._distinct(closer)
-        return min(len(rows), most)
+    def _thinned(self, found: Solution) -> Indices:
+        """Support vectors of which none depends on the others, as the solver spreads over ties."""
+        rows, space = np.flatnonzero(found.duals), self.space
+        distinct = self._distinct(rows)
+        if not isinstance(space, Linear) or not len(rows):
+            return distinct
+        if _MOST_TO_THIN < len(distinct) <= space.points.shape[1] + 1:
+            return distinct
+        # The same sum of signed examples, from as few as a basic solution needs.
+        points = dense(trimmed(space.points[rows])[0])
+        columns = np.column_stack([points - points.mean(axis=0), np.ones(len(rows))]).T
+        columns *= self._y[rows] / (np.abs(columns).max(axis=1, keepdims=True) + 1e-300)
+        shares = np.abs(found.duals[rows])
+        goal = columns @ (shares / shares.sum())
+        try:
+            fewer = nnls(columns, goal, maxiter=30 * len(rows))[0]
+        except RuntimeError:
+            return distinct
+        is_same = np.linalg.norm(columns @ fewer - goal) <= 1e-9 * np.linalg.norm(goal)
+        return rows[fewer > 0] if is_same and np.count_nonzero(fewer) < len(distinct) else distinct
 
-    def _distinct(self, rows: Indices, labelled: bool = True) -> Indices:
+    def _count(self, own: kept.Kept) -> int:
+        """How many examples the hard margin keeps at most."""
+        if own.clearance == -math.inf:  # the sample may not be separable, and then repeats count
+            return len(self._y)
+        return own._replace(rows=self._distinct(own.rows)).at_most(self._dim)
+
+    def _distinct(self, rows: Indices) -> Indices:
         """One of each repeated example, as a hard margin needs no more."""
         points = self._points
 
         def key(i: int) -> Hashable:
-            label = self._y[i] if labelled else None
             if isinstance(points, np.ndarray):
-                return label, points[i].tobytes()
+                return bytes(points[i].tobytes())
             entries = slice(points.indptr[i], points.indptr[i + 1])
-            return label, points.indices[entries].tobytes(), points.data[entries].tobytes()
+            return points.indices[entries].tobytes(), points.data[entries].tobytes()
 
         return np.array(list({key(i): i for i in rows.tolist()}.values()), dtype=np.intp)
 
 
-def _rescaled(found: Solution, ratio: float) -> Solution:
-    """A start for `ratio` times the C."""
-    return found._replace(duals=found.duals * ratio)
+def _is_confirmed(hard: Trained) -> bool:
+    """Whether the checks bear out what the solver found."""
+    count, support = hard.learner.kept, hard.support
+    return bool(count and support and count <= _CONFIRMED * support + 2 and hard.clearance > _NEAR)

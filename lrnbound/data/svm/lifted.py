@@ -2,10 +2,8 @@
 
 import math
 from collections import OrderedDict
-from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.spatial.distance import cdist
@@ -44,17 +42,6 @@ def stored_by_content(points: Matrix) -> Matrix:
     m, dim = points.shape
     is_full = dim <= 64 or 16 * points.nnz >= m * dim
     return dense(points) if is_full and m * dim <= MOST_NUMBERS else points
-
-
-class Factor(NamedTuple):
-    coordinates: Floats  # points whose inner products are the kernel's, to 14 digits
-    pivots: Indices  # the examples that span them
-
-    def coefficients(self, weights: Floats) -> Floats:
-        """A coefficient for each example, such that together they make these weights."""
-        found = np.zeros(len(self.coordinates))
-        found[self.pivots] = solve_triangular(self.coordinates[self.pivots].T, weights)
-        return found
 
 
 class Lifted:
@@ -143,10 +130,11 @@ class Lifted:
         shares = np.full(len(self.diagonal), 1 / len(self.diagonal))
         return max(0.0, float(shares @ (self.diagonal - self.scores(shares))))
 
-    def factored(self) -> Factor | None:
-        """By Cholesky's method with pivots, a row at a time; None if the rank is high.
+    def coordinates(self) -> Floats | None:
+        """Points whose inner products are the kernel's to 14 digits; None if they need too many.
 
-        A matrix of low rank is the hard case for the solvers that work with the kernel itself.
+        They come from Cholesky's method with pivots, a row at a time. A matrix of low rank is the
+        hard case for a solver that works with the kernel itself.
         """
         m, left = len(self.diagonal), self.diagonal.copy()
         columns, pivots = np.empty((m if m <= _FEW_ROWS else _LOW_RANK, m)), list[int]()
@@ -160,7 +148,7 @@ class Lifted:
                 left -= column**2
                 left[i] = 0
                 if left.max() <= 1e-14 * self.diagonal.max():
-                    return Factor(columns[: rank + 1].T.copy(), np.array(pivots))
+                    return columns[: rank + 1].T.copy()
                 advance(1)
         return None
 

@@ -4,6 +4,7 @@ Rounding leaves a margin in doubt by about |w|² times the square root of the ro
 a smooth kernel |w|² is often above 1e8.
 """
 
+from collections import defaultdict
 from decimal import Context, Decimal, localcontext
 from functools import cache
 from typing import Any
@@ -13,7 +14,8 @@ from numpy.typing import NDArray
 
 from lrnbound.data.arrays import Floats, Indices, Matrix, dense, trimmed
 from lrnbound.data.measure.kernels import KernelFunction
-from lrnbound.data.svm.space import Space
+from lrnbound.data.svm.kept import Kept
+from lrnbound.data.svm.space import ROUNDOFF, Solution, Space
 
 _DIGITS = 70
 _ROUNDOFF = Decimal("1e-58")  # of a score, for up to 1e9 roundings
@@ -21,10 +23,10 @@ _CLEAR = Decimal("1e-3")  # a margin that floats put this far above 1 needs no s
 _MOST_ROWS, _MOST_ENTRIES, _MOST_SWAPS = 200, 20_000, 20
 
 
-def precise_rows(
+def polished(
     points: Matrix, y: Floats, kernel: KernelFunction, space: Space, support: Indices
-) -> Indices | None:
-    """As `kept.hard_rows`, from a guess at the support vectors; None if that fails."""
+) -> tuple[Solution, Kept] | None:
+    """The hard margin and what it keeps, from a guess at its support; None if that fails."""
     width = points.shape[1] if isinstance(points, np.ndarray) else np.diff(points.indptr).max()
     if len(support) > _MOST_ROWS or len(support) * width > _MOST_ENTRIES:
         return None
@@ -59,8 +61,26 @@ class _Entries:
     def block(self, rows: list[int], columns: list[int]) -> NDArray[Any]:
         return np.array([[self._entry(min(i, j), max(i, j)) for j in columns] for i in rows])
 
+    def rounded(self, support: list[int], duals: NDArray[Any]) -> tuple[Floats, Floats, float]:
+        """The weights and the dual weights as floats, and how far that moves the weights."""
+        spread = np.zeros(self._points.shape[0])
+        spread[support] = duals.astype(float)
+        sizes = np.array([self._entry(i, i).sqrt() for i in support])
+        if self._kernel.name != "linear":
+            return spread, spread, 2 * ROUNDOFF * float(np.dot(abs(duals), sizes))
+        sums: dict[int, Decimal] = defaultdict(Decimal)
+        for i, dual in zip(support, duals, strict=True):
+            for column, value in self._example(i).items():
+                sums[column] += dual * value
+        weights = np.zeros(self._points.shape[1])
+        weights[list(sums)] = list(map(float, sums.values()))
+        lost = float(_ROUNDOFF * np.dot(abs(duals), sizes))  # by the long sums
+        return weights, spread, 2 * (ROUNDOFF * float(np.linalg.norm(weights)) + lost)
 
-def _checked(entries: _Entries, y: Floats, space: Space, support: list[int]) -> Indices | None:
+
+def _checked(
+    entries: _Entries, y: Floats, space: Space, support: list[int]
+) -> tuple[Solution, Kept] | None:
     signs, reach = y.astype(int).astype(object), Decimal(float(space.lengths.max()))
     for _ in range(_MOST_SWAPS):
         answer = _on_edge(entries.block(support, support), signs[support])
@@ -71,7 +91,8 @@ def _checked(entries: _Entries, y: Floats, space: Space, support: list[int]) -> 
         if shares.min() < 0:
             del support[shares.argmin()]
             continue
-        near = _near(space, y, support, duals.astype(float), float(bias))
+        weights, spread, moved = entries.rounded(support, duals)
+        near = _near(space, y, support, weights, float(bias), moved)
         if len(near) > 2 * _MOST_ROWS:
             return None
         rows = support + near
@@ -83,7 +104,10 @@ def _checked(entries: _Entries, y: Floats, space: Space, support: list[int]) -> 
         distance = (2 * gap + 2 * imbalance * slack).sqrt() + 2 * imbalance * reach
         move = 3 * (reach * distance + slack)
         if move + abs(1 - least) < _CLEAR / 2:
-            return np.asarray(np.array(rows)[margins <= least + move])
+            # `move` is at least X·D + |b − b*| for the long decimals.
+            lost = float(reach) * moved + 2 * ROUNDOFF * float(1 + abs(bias))
+            kept = Kept(np.array(rows)[margins <= least + move], 0, float(least - move) - lost)
+            return Solution(weights, float(bias), spread), kept
         worst = rows[margins.argmin()]
         if worst in support:
             return None
@@ -91,12 +115,10 @@ def _checked(entries: _Entries, y: Floats, space: Space, support: list[int]) -> 
     return None
 
 
-def _near(space: Space, y: Floats, support: list[int], duals: Floats, bias: float) -> list[int]:
+def _near(
+    space: Space, y: Floats, support: list[int], weights: Floats, bias: float, moved: float
+) -> list[int]:
     """The other examples, less those that floats show to be clear of the margin."""
-    spread = np.zeros(len(y))
-    spread[support] = duals
-    weights = space.combined(spread)
-    moved = space.upper_distance(weights, spread) + 2e-16 * (np.abs(spread) @ space.lengths)
     slack = 2 * space.upper_rounding(weights) + moved * space.lengths + 1e-15 * abs(bias)
     is_clear = y * (space.scores(weights) + bias) - slack > 1 + float(_CLEAR)
     return list(np.setdiff1d(np.flatnonzero(~is_clear), support).tolist())

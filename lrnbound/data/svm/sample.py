@@ -33,12 +33,16 @@ class Scaling(NamedTuple):
         weights = plane.weights / self.scale
         return Hyperplane(weights, plane.bias - float(weights @ self.shift))
 
-    def upper_drift(self, plane: Hyperplane, points: Matrix) -> Floats:
-        """For each scaled point, the most by which its score can differ from the one that the raw
-        weights give the raw point, in whatever order that is summed."""
-        sizes = np.abs(plane.weights)
-        terms = abs(points) @ sizes + 2 * sizes @ np.abs(self.shift / self.scale) + abs(plane.bias)
-        return np.asarray(2.3e-16 * (np.count_nonzero(sizes) + 4) * terms)
+    def upper_drift(self, plane: Hyperplane, sizes: Floats | float) -> Floats:
+        """The most by which a scaled point's score can differ from the one that the raw weights
+        give the raw point. `sizes` has each scaled point's Σ|w_j·x_j|, or more."""
+        shifts = 2 * np.abs(plane.weights) @ np.abs(self.shift / self.scale)
+        return upper_rounding(plane, sizes + shifts)
+
+
+def upper_rounding(plane: Hyperplane, sizes: Floats | float) -> Floats:
+    """The most by which a score is off, in whatever order its terms of these `sizes` are summed."""
+    return np.asarray(2.3e-16 * (np.count_nonzero(plane.weights) + 4) * (sizes + abs(plane.bias)))
 
 
 class TrainingSet(NamedTuple):

@@ -18,7 +18,6 @@ class Solution(NamedTuple):
     weights: Floats  # under a kernel, a coefficient for each example
     bias: float
     duals: Floats  # each example's dual weight, times its label
-    is_widest: bool = False  # a hard margin that met the bound from its dual weights
     effort: float = 0.0  # the sum of its steps'
 
 
@@ -70,6 +69,7 @@ def balance(along: Floats, level: Floats, push: float) -> tuple[Floats, float]:
 
 
 _MOST_TO_FACTOR = 1200  # features or free examples
+_STIFF = 1e8
 _BLOCK = 256
 
 
@@ -99,7 +99,11 @@ class Linear:
 
     def newton(self, free: Indices, stiffness: float, pull: Floats, push: float) -> Step:
         rows, count = self.points[free], len(free)
-        if count <= _MOST_TO_FACTOR < len(pull):
+        # The examples' system may be the smaller, but only the features' keeps its digits if stiff.
+        is_soft = stiffness * self.diagonal[free].max() < _STIFF
+        if count <= _MOST_TO_FACTOR < len(pull) or (
+            count < len(pull) <= _MOST_TO_FACTOR and is_soft
+        ):
             sides = np.column_stack([rows @ pull, np.ones(count)])
             along, level = solve_gram(dense(rows @ rows.T), 1 / stiffness, sides).T
             change, bias = balance(along, level, push)

@@ -158,9 +158,7 @@ class Margin(Problem):
 def _described(learner: Learner) -> Assumption:
     if learner.cost is None:
         return "trained with a hard margin"
-    is_tuned = not learner.given and learner.rung is None
-    cost = f"{learner.cost:.6g}" if is_tuned else shown(learner.cost)
-    return Phrase("trained with C = {}", (cost,))
+    return Phrase("trained with C = {}", (shown(learner.cost),))
 
 
 def _shown_support(fit: Fit) -> int | None:

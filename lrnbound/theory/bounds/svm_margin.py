@@ -1,7 +1,7 @@
 """`svm-margin`: bounds on the 0-1 risk of a linear classifier from its margin."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import count
@@ -14,6 +14,7 @@ from lrnbound.theory.bounds import hoeffding, margin
 from lrnbound.theory.bounds.compression import upper_compression_gap, upper_stable_bound_gap
 from lrnbound.theory.bounds.margin import Margin
 from lrnbound.theory.bounds.pac_bayes import upper_budget
+from lrnbound.theory.classes.binary import Halfspaces
 from lrnbound.theory.evidence import Evidence, observation
 from lrnbound.theory.measured import Learner
 from lrnbound.theory.method import NO_MISTAKES, Family, Method, Need, Situation
@@ -134,28 +135,90 @@ def _share(learner: Learner | None) -> Exact:
     return Fraction(1, 2 * (abs(learner.rung) + 1) * (abs(learner.rung) + 2))
 
 
-def stable(p: Margin, seen: Evidence, chance: Chance) -> Real:
-    m, kept, share, error = seen.m, _kept(p, seen), _share(p.learner), observation(seen).error
-    if kept >= m or not share:
+def _stable_gap(p: Margin, seen: Evidence, chance: Chance, kept: int) -> Real:
+    error, share = observation(seen).error, _share(p.learner)
+    if kept >= seen.m or not share:
         return 1 - error
-    return upper_stable_bound_gap(kept, error, m, chance.part(share))
+    return upper_stable_bound_gap(kept, error, seen.m, chance.part(share))
 
 
-def _stable_terms(p: Margin, seen: Evidence, chance: Chance, gap: Real) -> Sequence[Assumption]:
-    learner = p.learner
-    if learner is None:
-        return () if p.fit else _STATED_LEARNER
-    if learner.kept is None:
-        return ["stable counts as 1 for this classifier"]
+def stable(p: Margin, seen: Evidence, chance: Chance) -> Real:
+    return _stable_gap(p, seen, chance, _kept(p, seen))
+
+
+def _stable_as_computed(p: Margin, seen: Evidence, chance: Chance) -> Real:
+    """`stable` for the computed classifier, which must be near the exact one.
+
+    The longest example is kept too, unless all have one length, as under rbf.
+    """
+    if p.fit is None:
+        return stable(p, seen, chance)
+    kept = _kept(p, seen) + (p.fit.features is not None) if p.fit.is_near else seen.m
+    return _stable_gap(p, seen, chance, kept)
+
+
+def _learner_terms(p: Margin, seen: Evidence) -> list[Assumption]:
+    """What `stable` rests on, for the SVM that was trained or stated."""
+    if p.learner is None:
+        return [] if p.fit else list(_STATED_LEARNER)
+    if not _share(p.learner):
+        return ["stable counts as 1, as C is no power of 10"]
     template, kept = "the exact solution keeps at most {} examples", _kept(p, seen)
-    if learner.given:
+    if p.learner.given:
         return ["C fixed before the data", Phrase(template, (kept,))]
-    return [Phrase(template + ", and has {} of stable's delta", (kept, _share(learner)))]
+    return [Phrase(template + ", and has {} of stable's delta", (kept, _share(p.learner)))]
+
+
+def _about_the_exact(p: Margin, *_: object) -> list[Assumption]:
+    return ["about the exact solution, and not the computed weights"] if p.fit else []
+
+
+def _stable_terms(p: Margin, seen: Evidence, chance: Chance, gap: Real) -> list[Assumption]:
+    return [*_about_the_exact(p), *_learner_terms(p, seen)]
+
+
+def _has_few_features(p: Margin) -> bool:
+    """Whether the VC dimension of the classifier's halfspaces is below m/2."""
+    return p.fit is not None and p.fit.features is not None and 2 * (p.fit.features + 1) < p.fit.m
+
+
+def moment(p: Margin, seen: Evidence, chance: Chance) -> Real:
+    from lrnbound.theory.bounds import moment  # only data need it, and start-up would pay
+    from lrnbound.theory.bounds.growth import Growth
+
+    return moment.moment(Growth(cls=Halfspaces(dim=known(p.fit, "data").features)), seen, chance)
+
+
+def _parts(p: Margin) -> dict[Callable[[Margin, Evidence, Chance], Real], Fraction]:
+    """The bounds that `combined` takes the least of, each with its share of delta."""
+    half, quarter = Fraction(1, 2), Fraction(1, 4)
+    if not _has_few_features(p):
+        return {shifted: half, _stable_as_computed: half}
+    if p.learner is None:
+        return {shifted: half, moment: half}
+    return {_stable_as_computed: half, shifted: quarter, moment: quarter}
 
 
 def combined(p: Margin, seen: Evidence, chance: Chance) -> Real:
-    half = chance.half()
-    return min(shifted(p, seen, half), stable(p, seen, half))
+    return min(gap(p, seen, chance.part(share)) for gap, share in _parts(p).items())
+
+
+def _combined_terms(p: Margin, seen: Evidence, chance: Chance, gap: Real) -> list[Assumption]:
+    if not _has_few_features(p):
+        shares = "half of delta each for shifted and stable"
+    elif p.learner is None:
+        shares = "half of delta each for shifted and moment"
+    else:
+        shares = "half of delta for stable, and a quarter each for shifted and moment"
+    if p.fit and p.learner and _share(p.learner) and not p.fit.is_near:
+        return [shares, "stable counts as 1, as the weights may be far from the exact solution"]
+    return [shares, *_learner_terms(p, seen)]
+
+
+def _combined_rank(s: Situation[Margin]) -> int:
+    """A caller's weights with many features leave it only `shifted`, which does better alone."""
+    p = s.problem
+    return 2 if p.fit and not (p.learner or _has_few_features(p)) else -1
 
 
 def hold_out(p: Margin, seen: Evidence, chance: Chance) -> Real:
@@ -198,10 +261,7 @@ METHODS = (
         source="Shalev-Shwartz and Ben-David, Understanding Machine Learning",
         example="svm-margin --margin 0.2 -m 10000 --method hard-svm",
         needs=(_A_MARGIN, _PROMISED, NO_MISTAKES),
-        assumes=(
-            TWO_CLASSES,
-            "the whole distribution has this margin",
-        ),
+        assumes=(TWO_CLASSES, "the whole distribution has this margin"),
         rank=6,
     ),
     _method(
@@ -212,10 +272,7 @@ METHODS = (
         source="The method `expected`, on the ramp loss",
         example="svm-margin --margin 0.2 -m 10000 --errors 380 --method fixed-margin",
         needs=(_A_MARGIN, _PROMISED),
-        assumes=(
-            TWO_CLASSES,
-            "margin chosen before the data",
-        ),
+        assumes=(TWO_CLASSES, "margin chosen before the data"),
         rank=5,
     ),
     _method(
@@ -255,35 +312,54 @@ METHODS = (
         rank=0,
     ),
     _method(
+        name="moment",
+        gap=moment,
+        formula="The method `moment` of `vc halfspaces`, for the classifier's mistakes. Under poly "
+        "the halfspaces have that --degree",
+        guarantee="Every classifier that is linear in these features has a 0-1 risk of at most the "
+        "bound for its mistakes.",
+        fixed="The features, the kernel's degree, m and δ.",
+        source="Unpublished; proved in the manual",
+        example="svm-margin --data points.csv --method moment",
+        needs=(
+            Need(
+                "`data` whose halfspaces have a VC dimension below m/2, so no rbf kernel, and no "
+                "`hold_out`",
+                lambda s: _has_few_features(s.problem),
+            ),
+        ),
+        reads_error=True,
+        in_range=True,
+        rank=7,
+    ),
+    _method(
         name="compression",
         gap=compression,
         formula="R ≤ 1 − (δ/(m·C(m, s)))^(1/(m−s)), for s support vectors",
         source="Littlestone and Warmuth (1986)",
         example="svm-margin --margin 0.2 -m 10000 --support-vectors 19 --method compression",
         needs=(_COMPRESSES, NO_MISTAKES),
-        assumes=(
-            TWO_CLASSES,
-            "hard-margin SVM that its support vectors reproduce",
-        ),
+        assumes=(TWO_CLASSES, "hard-margin SVM that its support vectors reproduce"),
+        details=_about_the_exact,
         rank=3,
     ),
     _method(
         name="combined",
         gap=combined,
-        formula="The lesser of `shifted` and `stable`, each at δ/2. With --weights, `stable` "
-        "counts as 1",
+        formula="The least of `stable` at δ/2, and `shifted` and `moment` at δ/4. Where `moment` "
+        "does not apply, `shifted` has δ/2. With --weights, `stable` counts as 1, and the others "
+        "have δ/2. On data, `stable` keeps one more example unless the kernel is rbf, and counts "
+        "as 1 unless the computed weights are near the exact ones",
+        guarantee="The classifier's 0-1 risk is at most the bound. On data, that is the computed "
+        "one, whose weights --save-weights writes.",
         fixed="What `stable` needs fixed, and the choice of this method.",
-        source="A union bound over the two",
+        source="A union bound; proved in the manual",
         example="svm-margin --margin 0.2 -m 10000 --support-vectors 3 --method combined",
         needs=(_A_MARGIN, _A_COUNT_OR_DATA),
-        assumes=(
-            TWO_CLASSES,
-            "half of delta each for shifted and stable",
-        ),
-        details=_stable_terms,
+        details=_combined_terms,
         reads_error=True,
         counts=True,
-        rank=-1,
+        rank=_combined_rank,
     ),
     _method(
         name="stable",
@@ -323,8 +399,4 @@ METHODS = (
 )
 FAMILY = Family(
     "svm-margin", METHODS, {margin.LargeMargin: margin.ABOUT}, margin.capacity, measures_error=True
-)
-# A caller's weights have no `stable` half, so `shifted` is best, with all of delta.
-FOR_WEIGHTS = FAMILY._replace(
-    methods=tuple(m.replace(rank=2) if m.gap is combined else m for m in METHODS)
 )

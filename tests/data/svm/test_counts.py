@@ -20,7 +20,7 @@ import lrnbound as lb
 from lrnbound import notices
 from lrnbound.data.measure.kernels import KernelFunction
 from lrnbound.data.svm import dual, kept, learners, lifted
-from lrnbound.data.svm.precise import precise_rows
+from lrnbound.data.svm.precise import polished
 from lrnbound.data.svm.space import Linear, Solution
 from tests.data.svm.samples import capacity, data, sample
 from tests.harness import number, refusal, row, rows, run
@@ -99,7 +99,7 @@ def test_an_inexact_solution_counts_more_examples_and_never_misses_one(kernel, c
         if cost == 1:
             found = kept.soft_rows(space, y, cost, rough).rows
         else:
-            found = kept.hard_rows(space, y, rough)
+            found = kept.hard_rows(space, y, rough).rows
         assert truth <= {*found}
         sizes.add(len(found))
         read_off = np.flatnonzero(y * (space.scores(rough.weights) + rough.bias) <= 1 + 1e-3)
@@ -120,7 +120,9 @@ def test_long_decimals_mend_a_wrong_guess_at_the_support(kernel):
     own = KernelFunction(kernel, Fraction(1, 4))
     space = Linear(x) if kernel == "linear" else lifted.Lifted(x, own)
     guess = np.append(truth[1:], np.setdiff1d(np.arange(40), truth)[0])
-    assert {*precise_rows(x, y, own, space, guess.astype(int))} == {*truth}
+    found, own = polished(x, y, own, space, guess.astype(int))
+    assert {*own.rows} == {*np.flatnonzero(found.duals)} == {*truth}
+    assert 1 - 1e-9 < own.clearance < 1
 
 
 def test_a_margin_too_narrow_for_floats_is_still_counted():
@@ -140,18 +142,23 @@ def test_a_learner_chosen_after_the_data_has_its_share_of_delta(gap):
         j = abs(math.log10(float(re.search(r"C = ([^;]+)", found["stable"]["assumes"])[1])))
         share = Fraction(1, 2 * (round(j) + 1) * (round(j) + 2))
     asked = f"svm-margin -m 200 --support-vectors {count(found['stable'])} --delta"
-    for name, delta in (("stable", share / 20), ("combined", share / 40)):
-        assert float(found[name]["bound"]) == pytest.approx(float(number(f"{asked} {delta}")))
+    assert float(found["stable"]["bound"]) == pytest.approx(float(number(f"{asked} {share / 20}")))
+    with_longest = f"svm-margin -m 200 --support-vectors {count(found['stable']) + 1}"
+    halfspaces = f"vc halfspaces --dim 4 -m 200 --error-rate {found['moment']['error']}"
+    parts = (f"{with_longest} --delta {share / 40}", f"{halfspaces} --delta 1/80 --method moment")
+    assert float(found["combined"]["bound"]) == pytest.approx(float(min(map(number, parts))))
     assert [name for name, line in found.items() if line["best"] == "true"] == ["combined"]
 
 
-def test_stable_counts_as_1_for_a_tuned_cost():
-    """Rounded features put many examples on the margin, so that `pac-bayes` is the lesser."""
-    rng = np.random.default_rng(0)
-    y = rng.choice([-1.0, 1.0], 3000)
-    found = stable((y * np.where(rng.random(3000) < 0.02, -1, 1))[:, None], y)
-    assert found["bound"] == "1"
-    assert "counts as 1" in found["assumes"]
+def test_a_cost_between_powers_of_ten_is_tried_where_the_count_is_no_use():
+    """Rounded features put many examples on the margin, so that `shifted` is the lesser."""
+    x = np.random.default_rng(0).standard_normal((3000, 4))
+    x, y = np.round(x[:, :3]), np.sign(x[:, 0] + 0.3 + 0.3 * x[:, 3])
+    asked, text = "svm-margin --data - --kernel rbf --gamma 0.3", data(x, y)
+    found = {line["method"]: line for line in rows(asked, text)}
+    assert (found["stable"]["bound"], "no power of 10" in found["stable"]["assumes"]) == ("1", True)
+    powers = rows(f"{asked} -C 0.001,0.01,0.1 --method shifted --delta 0.025", text)
+    assert float(found["combined"]["bound"]) < min(float(line["bound"]) for line in powers)
 
 
 @pytest.mark.parametrize("many_free", [10, 2000])
@@ -180,7 +187,7 @@ def test_a_kernel_sample_that_nothing_separates_gets_a_soft_margin(monkeypatch):
     x[1], y[1] = x[0], -y[0]
     asked, text = "svm-margin --data - --kernel rbf --gamma 0.2 --method best", data(x, y)
     expected = row(asked, text)
-    monkeypatch.setattr(lifted.Lifted, "factored", lambda self: None)
+    monkeypatch.setattr(lifted.Lifted, "coordinates", lambda self: None)
     assert "C = " in expected["assumes"]
     assert float(row(asked, text)["bound"]) == pytest.approx(float(expected["bound"]), 1e-2)
 
@@ -188,8 +195,6 @@ def test_a_kernel_sample_that_nothing_separates_gets_a_soft_margin(monkeypatch):
 @pytest.mark.parametrize(("words", "most_to_factor"), [(3000, 0), (3000, 1200), (150, 0)])
 def test_sparse_words_with_random_labels(words, most_to_factor, monkeypatch):
     monkeypatch.setattr("lrnbound.data.svm.space._MOST_TO_FACTOR", most_to_factor)
-    monkeypatch.setattr(learners, "_MOST_FOR_NNLS", 0)
-    monkeypatch.setattr(learners, "_LARGE_SPARSE", 0)
     rng, x = np.random.default_rng(0), np.zeros((400, words))
     x[np.arange(400)[:, None], rng.zipf(1.3, (400, 20)) % words] = 1
     y = rng.choice([-1.0, 1.0], 400)

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from tests import oracle
 from tests.data.svm.samples import capacity, data, sample
-from tests.harness import refusal, row, rows, run
+from tests.harness import number, refusal, row, rows, run
 
 # What format 1 looks like. Every later release must go on reading it.
 FORMAT_1 = """# lrnbound weights, format 1
@@ -105,20 +105,25 @@ def test_bounds_for_given_weights_follow_their_formulas(folder):
     def shifted(delta):
         return min(through_gibbs(delta / 7, t / 2) for t in range(7))
 
-    assert list(found) == ["trained-margin", "pac-bayes", "shifted", "combined"]
+    assert list(found) == ["trained-margin", "pac-bayes", "shifted", "moment", "combined"]
     assert float(found["combined"]["error"]) == pytest.approx((margins <= 0).mean())
     assert trained <= float(found["trained-margin"]["bound"]) <= trained * (1 + 1e-9)
-    bounds = [float(found[name]["bound"]) for name in ("pac-bayes", "shifted", "combined")]
-    assert bounds == pytest.approx([through_gibbs(0.05, 0), shifted(0.05), shifted(0.025)], 1e-6)
+    bounds = [
+        float(found[name]["bound"]) for name in ("pac-bayes", "shifted", "moment", "combined")
+    ]
+    asked = f"vc halfspaces --dim 2 -m {m} --errors {(margins <= 0).sum()} --method moment --delta"
+    whole, half = (float(number(f"{asked} {delta}")) for delta in (0.05, 0.025))
+    expected = [through_gibbs(0.05, 0), shifted(0.05), whole, min(half, shifted(0.025))]
+    assert bounds == pytest.approx(expected, 1e-6)
 
 
 def test_given_weights_get_no_compression_bound_even_if_they_are_the_svm(folder):
     text = data(*sample(5))
     trained = rows("svm-margin --data - --save-weights w", text)
     given = rows("svm-margin --data - --weights w", text)
-    assert [r["method"] for r in trained][3:] == ["compression", "combined", "stable"]
-    assert [r["method"] for r in given] == ["trained-margin", "pac-bayes", "shifted", "combined"]
-    assert [r["best"] for r in given] == ["false", "false", "true", "false"]
+    assert [r["method"] for r in trained][3:] == ["moment", "compression", "combined", "stable"]
+    assert [r["method"] for r in given][2:] == ["shifted", "moment", "combined"]
+    assert [r["best"] for r in given] == ["false"] * 4 + ["true"]
     assert float(given[1]["bound"]) == pytest.approx(float(trained[1]["bound"]))
     assert float(given[-1]["bound"]) > float(trained[-2]["bound"])
 
@@ -137,10 +142,10 @@ def test_standardizing_sets_a_tenth_aside_and_weights_stay_in_raw_units(folder):
     x, y = sample(6, 1000, 3, gap=0)
     x = x * [1e-3, 1, 1e3] + 500
     asked, text = "svm-margin --data - --method best", data(x, y)
-    raw, scaled = run(asked, text), row(f"{asked} --standardize --save-weights w", text)
-    assert "--standardize may help" in raw.err
+    assert "--standardize may help" in run(asked, text).err
+    scaled = row(f"{asked} --standardize --save-weights w", text)
     assert scaled["m"] == "900"
-    assert float(scaled["bound"]) < 0.7 < float(raw.rows[0]["bound"])
+    assert float(scaled["bound"]) < 0.7
     *w, b = np.loadtxt("w")
     assert (y * (x @ w + b) <= 0).mean() == pytest.approx(float(scaled["error"]), abs=0.02)
     asked = "svm-margin --data - --method pac-bayes --standardize"

@@ -88,7 +88,7 @@ CASES = [
          {"ssbd-empirical": 0.08, "mohri-empirical": 0.1, "empirical": 0.15}),
     Case(worlds.coin_labels, 2000, "svm-margin --cost 1 --data -", {"trained-margin": 0.08}),
     Case(worlds.labelled_novelties, 200, "svm-margin --data -",
-         {"pac-bayes": 0.06, "compression": 0.1, "combined": 0.25}),
+         {"pac-bayes": 0.06, "compression": 0.1, "combined": 0.2}),
     Case(worlds.noisy_novelties, 200, "svm-margin --data -",
          {"pac-bayes": 0.05, "shifted": 0.06, "combined": 0.15}),
 ]  # fmt: skip
