@@ -59,7 +59,8 @@ def two_models(values: Given) -> Given:
         raise InputError(
             "--baseline-where needs a --where on the same column, for the candidate's rows."
         )
-    other = choice._replace(path=path, where=[*shared, *own_rows])
+    optional = shared if "baseline_data" in values and "truth_data" not in values else ()
+    other = choice._replace(path=path, where=[*shared, *own_rows], if_present=optional)
     truth = [want for want in wanted if want.option == "--truth"]
     ours = _read(values, choice, [*wanted, *ids], selecting)
     theirs = _read(values, other, [*truth, baseline, *ids], selecting)

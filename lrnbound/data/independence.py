@@ -29,13 +29,19 @@ class Rows(NamedTuple):
     """The columns that bear on what a sample's rows are."""
 
     unused: Sequence[Labels]
-    grouping: Sequence[Labels] = ()  # those of `by` and `units` that may raise a doubt too
+    grouping: Sequence[Labels] = ()  # those of the next three that may raise a doubt too
     by: Sequence[Labels] = ()
-    units: Sequence[Labels] = ()  # rows that agree in these are one example
+    clusters: Sequence[Labels] = ()
+    ids: Sequence[Labels] = ()  # which pair the rows of a comparison
     truth: Labels | Numbers | None = None
     pred: Sequence[Labels] = ()
     offers: Collection[str] = ()  # of cluster, by and baseline_where: those that would work
-    is_clustered: bool = False  # the units are clusters, and not the ids that pair two sides
+    whole: "Rows | None" = None  # before the rows without a result were left out
+
+    @property
+    def units(self) -> Sequence[Labels]:
+        """Rows that agree in these columns are one example."""
+        return self.clusters or self.ids
 
     def with_results(self, results: Labels | Numbers) -> "Rows":
         """Without the rows that have no result, and so are no examples."""
@@ -45,10 +51,15 @@ class Rows(NamedTuple):
             rows = ~np.isnan(results.matrix).any(axis=1)
         if rows.all() or not rows.any():
             return self
-        fields = ("unused", "grouping", "by", "units", "pred")
+        fields = ("unused", "grouping", "by", "clusters", "ids", "pred")
         parts = {name: [column.part(rows) for column in getattr(self, name)] for name in fields}
         truth = None if self.truth is None else _as_labels(self.truth).part(rows)
-        return Rows(**parts, truth=truth, offers=self.offers, is_clustered=self.is_clustered)
+        return Rows(**parts, truth=truth, offers=self.offers, whole=self)
+
+    def may_group_by(self, columns: Sequence[Labels]) -> bool:
+        """Whether `by` would take them. The rows of a pair must lie in one group."""
+        splits_pairs = self.ids and any(varies_within(column, self.ids) for column in columns)
+        return "by" in self.offers and not splits_pairs
 
 
 class _Doubt(NamedTuple):
@@ -107,7 +118,7 @@ def _of_models(columns: Sequence[Labels], rows: Rows) -> Iterator[_Doubt]:
         return
     values = [as_written(word) for word in columns[0].used() if not is_missing(word)]
     ways = [_keeping(f"only {quoted(values[0])} matters", columns[0], values[0], rows)]
-    if "by" in rows.offers:
+    if rows.may_group_by(columns):
         ways.insert(0, _naming("each value is to have its own bound", "by", columns))
     yield _Doubt(
         f"{_subject(columns)} values such as {listed(map(quoted, values[:2]))}, so the rows may "
@@ -138,7 +149,7 @@ def _merging(ids: Labels, rows: Rows) -> Iterator[Way]:
     for task in tasks:
         # Clusters by such an id alone would mix different examples.
         if joint_codes([*rows.by, task, ids], len(ids.codes)).max() + 1 == len(ids.codes):
-            if "by" in rows.offers:
+            if rows.may_group_by([task]):
                 yield _naming(f"each {_called(task)} is to have its own bound", "by", [task])
             if "cluster" in rows.offers and not rows.units:
                 yield _naming(
@@ -151,7 +162,7 @@ def _merging(ids: Labels, rows: Rows) -> Iterator[Way]:
     if not rows.units:
         yield way
     elif not varies_within(ids, rows.units):  # each example lies within one of its values
-        yield way._replace(drop={"cluster": None}) if way.add and rows.is_clustered else way
+        yield way._replace(drop={"cluster": None}) if way.add and rows.clusters else way
 
 
 def _subject(columns: Sequence[Labels]) -> str:
@@ -204,7 +215,9 @@ def _has_training_rows(column: Labels) -> bool:
 def _names_predictors(column: Labels, rows: Rows) -> bool:
     """Whether some group has rows of several models, by the column's name or by its cells."""
     name = column.name or ""
-    is_named = names.is_predictor(name) or (names.is_epoch(name) and not rows.units)
+    # Epochs may be repeats of one model's run, if other columns name the examples.
+    are_repeats = bool(rows.units) and all(unit.name != name for unit in rows.units)
+    is_named = names.is_predictor(name) or (names.is_epoch(name) and not are_repeats)
     if not (is_named or _numbers_resamples(column)):
         return False
     known = column.filled()
@@ -220,7 +233,10 @@ def _numbers_resamples(column: Labels) -> bool:
 
 
 def _repeats_examples(column: Labels, rows: Rows) -> bool:
-    if not (names.is_id(column.name or "") or _acts_as_id(column, rows.truth)):
+    is_id = names.is_id(column.name or "") or _acts_as_id(column, rows.truth)
+    if not is_id and (whole := rows.whole):  # a few missing results make even repeats uneven
+        is_id = any(_acts_as_id(c, whole.truth) for c in whole.unused if c.words is column.words)
+    if not is_id:
         return False
     return not _codes_classes(column, rows) and _ties_rows(column, rows.by, rows.units)
 
@@ -244,8 +260,10 @@ def _acts_as_id(column: Labels, truth: Labels | Numbers | None) -> bool:
     if truth is None:
         return True
     truth = _as_labels(truth)
+    known &= truth.filled()
     meanings = Labels.of_words(list(map(label, truth.words)))
-    return not varies_within(meanings.part(truth.codes[known]), [column.part(known)])
+    meanings = meanings.part(truth.codes[known])
+    return bool(known.any()) and not varies_within(meanings, [column.part(known)])
 
 
 def _as_labels(column: Labels | Numbers) -> Labels:

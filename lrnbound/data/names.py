@@ -53,7 +53,9 @@ def is_epoch(name: str) -> bool:
 
 def is_class(name: str) -> bool:
     """Whether its values would be classes, as under `label` or `class_name`."""
-    return is_label(name) or not _CLASSES.isdisjoint(_words(name))
+    *before, last = words = _words(name)
+    is_coded = last in (*_NUMBERING, "hash") and not _CLASSES.isdisjoint(before[-1:])
+    return last in _CLASSES or is_coded or words[0] == "y" or words == ["label", "text"]
 
 
 def is_task(name: str) -> bool:

@@ -100,7 +100,7 @@ _SEED = Rule("be a whole number from 0 to 2^64-1", lambda x: 0 <= x < 2**64, Tru
 MEAN_METRICS = ("error", "accuracy", "absolute", "squared")  # each is a mean over all the rows
 _METRICS = (*MEAN_METRICS, "precision", "recall", "specificity", "fpr", "f1", "auc", "rmse")
 METRIC_SYNONYMS = {"sensitivity": "recall", "tpr": "recall", "tnr": "specificity"}
-METRIC_SYNONYMS |= {"ppv": "precision", "mae": "absolute", "mse": "squared"}
+METRIC_SYNONYMS |= {"ppv": "precision", "mae": "absolute", "mse": "squared", "auroc": "auc"}
 _UNKNOWNS = "m delta size vc-dim dim norm errors correct margin power kl kept"
 
 QUESTION = "The question: leave out what you want to know"

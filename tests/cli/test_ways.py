@@ -110,7 +110,16 @@ CASES = [
         lines({"checks": METRICS[:: (-1) ** i]} for i in range(9)),
         {"by its name": line("hoeffding --data f --score-column value --where name=a")},
     ),
+    Case(
+        f"{TWO} --score-column ok", csv(id=[*N, *N], checkpoint=np.repeat([1, 2], 60), ok=1), g=IDS
+    ),
+    Case(
+        f"{PAIRS} --truth-data g --id id --where model!=z --exact-labels",
+        csv(id=N, model=["a", "b"] * 30, p=1),
+        g=csv(id=N, y=1),
+    ),
     # Choices
+    Case(f"{OK} --where x!=yes --exact-labels", csv(x=["yesterday", "Yes"] * 9, ok=1)),
     Case(f"{OK} --where ok=1", SCORES, {"take 'ok' out": line(OK)}),
     Case(f"{OK} --where x!=train", csv(x=["training", "new"] * 9, ok=1)),
     Case(

@@ -104,6 +104,17 @@ def test_many_long_values_are_told_apart_and_a_late_gap_is_no_repeat():
     assert "--cluster x" in refusal(OK, csv(x=texts * 2, ok=1))
 
 
+def test_missing_results_do_not_hide_even_repeats():
+    text = csv(item=N // 5, ok=np.where(N % 13 == 0, np.nan, 1))
+    assert "--cluster item" in refusal(f"{OK} --drop-missing", text)
+
+
+@pytest.mark.parametrize("name", ["label", "true_class", "class_name", "label_text", "y_true"])
+def test_balanced_classes_are_no_repeats_but_what_only_mentions_a_class_is(name):
+    assert size(OK, csv(**{name: N // 4, "ok": 1})) == 100
+    assert "repeated" in refusal(OK, csv(**{f"image_{name}_path": N // 4, "ok": 1}))
+
+
 def test_two_shards_that_each_count_from_0_have_other_truths():
     assert size(PAIRS, pd.concat([TEST, 1 - TEST]).to_csv()) == 200
     assert "--cluster 1" in refusal(PAIRS, pd.concat([TEST, TEST]).to_csv())
@@ -150,6 +161,7 @@ def test_epochs_are_repeats_once_the_examples_are_named():
     text = csv(epoch=N % 4, item=N // 10, ok=1)
     assert "several models" in refusal(OK, text)
     assert size(f"{OK} --cluster item", text) == 10
+    assert "several models" in refusal(f"{OK} --cluster epoch", text)
 
 
 def test_one_message_names_every_doubtful_column():
@@ -217,6 +229,8 @@ def test_nor_a_score():
     for more in ("--where ok=1", "--where ok!=0 --where ok!=-1", "--by ok --where ok!=-1"):
         assert "whatever the model does" in refusal(f"{OK} {more}", text)
     assert size(f"{OK} --where ok!=-1", text) == 90
+    pair = "compare --data - --score-column p --baseline y --where y=0"
+    assert "whatever the model does" in refusal(pair, csv(TEST))
     perfect = csv(ok=np.where(N < 10, -1, 1))
     assert size(f"{OK} --where ok!=-1", perfect) == 90
     assert row(f"{OK} --where ok=1 --where ok=0", perfect)["m"] == "90"
@@ -289,7 +303,9 @@ def test_a_percentage_fits_a_quantile_of_shares_only():
         assert run(f"{asked} {limit}", csv(x=N / 100)).status == 0
 
 
-@pytest.mark.parametrize("cell", ["F1", "recall", "sensitivity", "rmse", "p95", "median"])
+@pytest.mark.parametrize(
+    "cell", ["F1", "eval/macro_f1", "ROC AUC", "recall", "sensitivity", "rmse", "p95", "median"]
+)
 def test_a_case_is_about_a_mean(cell):
     text = "metric,m,score\naccuracy,100,0.9\n{},100,0.9\n"
     assert "line 3" in refusal("hoeffding --cases -", text.format(cell))

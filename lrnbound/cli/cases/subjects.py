@@ -11,7 +11,7 @@ from lrnbound.errors import InputError, Way, quoted
 from lrnbound.theory.metrics import METRICS
 from lrnbound.theory.parameters import METRIC_SYNONYMS
 
-_QUANTILE = re.compile(r"p\d\d[.\d]*|median|.*(quantile|percentile).*")
+_QUANTILE = re.compile(r"p\d\d[.\d]*|median|quantile.*|percentile.*")
 
 
 def checked_subjects(request: Request, table: Table, rows: Iterator[CellRow]) -> Iterator[CellRow]:
@@ -44,8 +44,9 @@ def _unless(
 
 
 def _is_no_mean(cell: str) -> bool:
-    word = key(cell).removesuffix("_score")
-    return METRIC_SYNONYMS.get(word, word) in METRICS or bool(_QUANTILE.fullmatch(word))
+    """Whether a word of the cell names a quantile or such a metric, as in `eval_f1`."""
+    words = [METRIC_SYNONYMS.get(word, word) for word in re.split("[_/]", key(cell))]
+    return any(word in METRICS or _QUANTILE.fullmatch(word) for word in words)
 
 
 def _other_class(cell: str, column: str) -> InputError:

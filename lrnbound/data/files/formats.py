@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lrnbound import notices
 from lrnbound.data.cells import key
-from lrnbound.data.files.columns import find_column, last_position, wanted_names
+from lrnbound.data.files.columns import are_positions, find_column, last_position, wanted_names
 from lrnbound.data.files.source import (
     ARROW_FILE,
     ARROW_STREAM,
@@ -169,6 +169,7 @@ class Choice(NamedTuple):
     hints: Hints = Hints()
     where: Sequence[str] = ()  # each COL=VALUE or COL!=VALUE
     exact_labels: bool = False
+    if_present: Sequence[str] = ()  # those of `where` that the file need not have a column for
 
     @contextmanager
     def table(self, *named: str | None) -> Iterator[Table]:
@@ -185,9 +186,16 @@ class Choice(NamedTuple):
             yield table
 
     def restrict(self, table: Table) -> None:
-        if conditions := list(map(Condition.of, self.where)):
+        if conditions := [Condition.of(text) for text in self.where if self._fits(text, table)]:
             tests = ((_tested_column(table, each.column), each) for each in conditions)
             table.restrict(Where(tests, self.exact_labels))
+
+    def _fits(self, text: str, table: Table) -> bool:
+        column = Condition.of(text).column
+        has_column = are_positions(column) or key(column) in map(key, table.names or ())
+        if text in self.if_present and not has_column:
+            notices.note(f"{table.name} has no column {quoted(column)}, so --where passes it by.")
+        return has_column or text not in self.if_present
 
 
 def _tested_column(table: Table, text: str) -> int:

@@ -37,15 +37,15 @@ class ResultColumns(NamedTuple):
     def rows(self, offers: Collection[str], fills: bool) -> Rows:
         """The columns in their roles. A row without a result is no example, unless it is filled."""
         named = {option: c for option, c in self.columns.items() if isinstance(c, list)}
-        by, ids = named.get("--by", []), named.get("--id", [])
-        units = named.get("--cluster", ids)
-        grouping = [c for c in (*by, *units) if c.name not in self.ignored]
+        by, clusters, ids = (named.get(option, []) for option in ("--by", "--cluster", "--id"))
+        grouping = [c for c in (*by, *(clusters or ids)) if c.name not in self.ignored]
         option = next(o for o in ("--truth", *_CANDIDATES, "--baseline") if o in self.columns)
         first = self.columns[option]
         results = first[0] if isinstance(first, list) else first
         truth = results if option == "--truth" else None
-        rows = Rows(self.unused, grouping, by, units, truth, named.get("--pred", ()), offers)
-        rows = rows._replace(is_clustered="--cluster" in named)
+        rows = Rows(
+            self.unused, grouping, by, clusters, ids, truth, named.get("--pred", ()), offers
+        )
         is_all = (fills and truth is None) or not (self.unused or grouping)
         return rows if is_all else rows.with_results(results)
 

@@ -46,6 +46,8 @@ def read_joined(
         table.where.watch([find_column(table, id_column, "--id"), *table.where.tests])
         guesses, where = take_results(table, choice, theirs), table.where
     truth_ids, guess_ids = _ids(truth), _ids(guesses)
+    if len(guess_ids.words) < len(guess_ids.codes):  # another column may tell why ids repeat
+        guesses.check(guesses.rows(offers=(), fills=True))
     known, given = _rows_by_id(truth_ids), _rows_by_id(guess_ids)
     left_out = {as_written(cell) for cell, _ in chosen.combinations}
     for word, row in given.items():
@@ -75,9 +77,14 @@ def read_joined(
     right = _picked(guesses, rows, absent, provenance)
     # A column that the options take from one file raises no doubt in the other.
     used = {key(name) for each in named for name in each.text.split(",")}
-    unused = [c for c in (*left.unused, *right.unused) if key(c.name or "") not in used]
+    unused = [
+        column.replace(source=f"{column.source} of {side.place}")
+        for side in (left, right)
+        for column in side.unused
+        if key(column.name or "") not in used
+    ]
     unused = [c for c in unused if not is_epoch(c.name or "")]  # as each id comes once
-    place, ignored = f"{right.place} and {left.place}", {*left.ignored, *right.ignored}
+    place, ignored = "the joined files", {*left.ignored, *right.ignored}
     return ResultColumns(left.columns | right.columns, unused, place, ignored)
 
 
@@ -115,7 +122,8 @@ def _rows_by_id(ids: Labels) -> dict[str, int]:
             raise InputError(f"{ids.place(row)}: the id is missing. Fill it in.")
         if rows.setdefault(word, row) != row:
             raise InputError(
-                f"{ids.place(row)}: the id {quoted(word)} comes a second time. Keep one row."
+                f"{ids.place(row)}: the id {quoted(word)} comes a second time. Keep one row, or "
+                "choose one run with --where."
             )
     return rows
 

@@ -50,7 +50,7 @@ class Condition(NamedTuple):
         """Whether the value is a word that starts this label, starts with it, or is a slip."""
         own = label(self.value)
         is_near = own.startswith(word) or word.startswith(own) or is_slip(own, word)
-        return is_near and is_word(own) and not is_missing(word)
+        return own == word or (is_near and is_word(own) and not is_missing(word))
 
 
 class Test(dict[str, bool]):
@@ -76,7 +76,8 @@ class Test(dict[str, bool]):
             self.unseen.difference_update(named)
             self.matched.add(as_written(cell))
         for each in self.unseen:
-            if not each.equal and each not in self.near and each.nearly_names(word):
+            is_nearer = each not in self.near or word == label(each.value)
+            if not each.equal and is_nearer and each.nearly_names(word):
                 self.near[each] = as_written(cell)
         needs_one = any(condition.equal for condition in self.conditions)
         self[cell] = holds = all(c.equal for c in named) and bool(named or not needs_one)
@@ -168,6 +169,8 @@ def _tell_of_unseen(condition: Condition, test: Test, text: str, may_be_garbled:
     elif near := test.near.get(condition):
         meant = str(condition._replace(value=near))
         ways.append(Way(f"you mean {quoted(near)}", {"where": meant}, {"where": str(condition)}))
+        if label(near) == label(condition.value):  # only --exact-labels keeps them apart
+            raise InputError(text, *ways, Way("none is meant", drop={"where": str(condition)}))
     if ways and not test.exact:
         raise InputError(text, *ways, Way("the value is right", add={"exact_labels": None}))
     notices.note(text)

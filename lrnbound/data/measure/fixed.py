@@ -52,7 +52,7 @@ def _fixed(holds: Sequence[_Hold], subject: str) -> InputError:
     options = listed(dict.fromkeys(f"`{hold.option}`" for hold in holds))
     names, last = listed(quoted(hold.name) for hold in holds), holds[-1]
     return InputError(
-        f"by choosing rows on {names}, {options} would fix {subject}, whatever the model does.",
+        f"by choosing rows on {names}, {options} would decide {subject}, whatever the model does.",
         Way("the claim is about the model", do=f"take {quoted(last.name)} out of `{last.option}`"),
     )
 

@@ -23,9 +23,8 @@ def check_test_index(
 ) -> None:
     """Stops unless the index, and the named groups, fit one model's test examples, each once."""
     given = columns.given()
-    groups = _own_labels(by, "by")
-    units = _own_labels(cluster, "cluster") or _own_labels(id, "id")
-    named = [column for column in (*groups, *units) if column.name and not column.name.isdigit()]
+    groups, clusters, ids = map(_own_labels, (by, cluster, id), ("by", "cluster", "id"))
+    named = [c for c in (*groups, *(clusters or ids)) if c.name and not c.name.isdigit()]
     levels = _levels(*given.values())
     if not levels and not named:
         return
@@ -33,7 +32,7 @@ def check_test_index(
     results = as_label_columns(data, keyword)[0]
     offers = ["by", "cluster"] if takes_clusters(scoring.metric, bool(scoring.quantile)) else ["by"]
     truth = results if keyword == "truth" else None
-    rows = Rows(levels, named, groups, units, truth, offers=offers)
+    rows = Rows(levels, named, groups, clusters, ids, truth, offers=offers)
     is_filled = truth is None and scoring.fill_missing is not None
     check_test_rows(rows if is_filled else rows.with_results(results), f"`{keyword}`")
 

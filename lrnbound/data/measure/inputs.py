@@ -1,6 +1,7 @@
 """A caller's lists, arrays, pandas objects and sparse matrices, as the columns that files give."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise
@@ -198,7 +199,11 @@ def _numeric_cells(
             cell = np.nan
         elif parse and isinstance(cell, str):
             cell = _parsed(cell, parse, place(row, column))
-        elif not isinstance(cell, Real | Decimal | np.bool_) or isinstance(cell, np.timedelta64):
+        elif isinstance(cell, np.timedelta64 | timedelta):
+            raise InputError(
+                f"{place(row, column)}: a duration is not a number. Give it in seconds."
+            )
+        elif not isinstance(cell, Real | Decimal | np.bool_):
             raise InputError(
                 f"{place(row, column)}: {quoted(str(cell))} is not a number. Mend the cell, or "
                 "leave the column out."

@@ -108,6 +108,7 @@ def _paired(
     except InputError as error:
         cause = error.cause.replace(f"`{kind}`, ", "", 1)
         raise InputError(f"in the `baseline`, {cause}", *error.ways) from None
+    check_not_fixed(other, scoring, span, reference, by)
     if len(reference.values) != 1:
         raise InputError(f"`baseline` must be one column, and it has {len(reference.values)}.")
     *beside, ours = candidates.beside

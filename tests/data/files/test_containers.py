@@ -70,6 +70,7 @@ def test_a_folder_of_parts_is_one_table_with_its_partitions(folder):
         ("b.csv", TEXT.encode(), "is none"),
         ("b.parquet", WRITERS["Parquet"](TEST[["y"]]), "differ in their columns"),
         ("b.parquet", WRITERS["Parquet"](TEST)[:-9], "damaged"),
+        ("train.parquet", WRITERS["Parquet"](TEST), "different tables"),
         ("train/b.parquet", WRITERS["Parquet"](TEST), "another table"),
         ("_delta_log/0.json", b"{}", "Delta table"),
     ],

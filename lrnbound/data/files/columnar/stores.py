@@ -1,6 +1,7 @@
 """Where batches of columns come from: Parquet, a folder of its parts, Feather or a stream."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -114,6 +115,11 @@ def folder(name: str, paths: Sequence[str], root: str) -> Store:
                 f"{quoted(path)} and {quoted(paths[0])} differ in their columns or their types, so "
                 "they are no parts of one table. Name one file, or save them alike."
             )
+        if _stem(path) != _stem(paths[0]):
+            raise InputError(
+                f"the names of {quoted(paths[0])} and {quoted(path)} differ in more than a number, "
+                "so they may be different tables. Name one file, or give the parts one name."
+            )
     size = sum(part.size for part in parts)
     if size > limits.MOST_BYTES:
         raise limits.too_large(name)
@@ -124,6 +130,11 @@ def folder(name: str, paths: Sequence[str], root: str) -> Store:
 
     rows, cells = sum(part.rows for part in parts), sum(part.cells for part in parts)
     return Store(schema, rows, cells, size, batches)
+
+
+def _stem(path: str) -> str:
+    """A part's name, without the numbers and random ids that its writer adds."""
+    return re.sub(r"[0-9a-f]{8}[-0-9a-f]*|\d+", "", os.path.basename(path))
 
 
 def _part(path: str, root: str) -> Store:
