@@ -8,7 +8,7 @@ import numpy as np
 
 from lrnbound.data import names
 from lrnbound.data.arrays import Labels, Numbers, joint_codes
-from lrnbound.data.cells import are_measurements, as_written, is_missing, label
+from lrnbound.data.cells import are_measurements, as_written, is_missing, is_word, label, tidy
 from lrnbound.errors import InputError, Way, listed, quoted
 
 _LEAST_VALUES = 20  # with fewer, independent draws come out even too often
@@ -220,7 +220,9 @@ def _names_predictors(column: Labels, rows: Rows) -> bool:
     is_named = names.is_predictor(name) or (names.is_epoch(name) and not are_repeats)
     if not (is_named or _numbers_resamples(column)):
         return False
-    known = column.filled()
+    # Case and spaces do not tell models apart, but 3.1 and 3.10, or a and A, may.
+    spelled = [label(w) if is_word(w) and len(tidy(w)) > 2 else tidy(w) for w in column.words]
+    known, column = column.filled(), Labels.of_words(spelled).part(column.codes)
     by = [group.part(known) for group in rows.by]
     return bool(known.any()) and varies_within(column.part(known), by)
 

@@ -157,6 +157,11 @@ def test_several_predictors_are_not_pooled_even_as_clusters(name, cells):
     )
 
 
+def test_one_model_may_be_spelled_in_several_ways():
+    assert size(OK, csv(model=["café", "Cafe\u0301 ", "ｃａｆé", ""] * 25, ok=1)) == 100
+    assert "several models" in refusal(OK, csv(checkpoint=["3.1", "3.10"] * 50, ok=1))
+
+
 def test_epochs_are_repeats_once_the_examples_are_named():
     text = csv(epoch=N % 4, item=N // 10, ok=1)
     assert "several models" in refusal(OK, text)
