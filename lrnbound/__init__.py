@@ -84,13 +84,14 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Each name is imported when it is first used, so that a command loads one family."""
+        """Imports a public name when it is first used, so that a command loads one family."""
         if name not in __all__:
             raise AttributeError(f"module 'lrnbound' has no attribute {name!r}")
         if name.islower():
-            homes = [f"ask.functions.{name}"]
-        else:
-            homes = ["errors", "ask.results", "theory.classes.binary", "theory.classes.real"]
+            from lrnbound.ask.help import documented
+
+            return globals().setdefault(name, documented(name))
+        homes = ["errors", "ask.results", "theory.classes.binary", "theory.classes.real"]
         modules = (import_module(f"lrnbound.{home}") for home in homes)
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 

@@ -31,7 +31,8 @@ _SAMPLES = ("data", "truth", "pred", "losses", "scores", "baseline")
 
 
 def refuse(names: Iterable[str], context: str) -> None:
-    for name in names:
+    """Refuses the first of these keywords, if there is one."""
+    if name := next(iter(names), None):
         raise InputError(f"`{name}` cannot be used with {context}. Leave it out.")
 
 
@@ -51,7 +52,7 @@ class Keywords:
         loss_words: Sequence[str] = (),
         score_words: Sequence[str] = (),
     ) -> None:
-        """The words name any data that are about a loss, or about a score."""
+        """Checks the keywords together. The words name any data that are a loss, or a score."""
         self._given = {n: v for n, v in given.items() if v is not None and v is not False}
         self.family, self.on_data = family, bool(self.among(_SAMPLES))
         for name in self._given:
@@ -132,7 +133,7 @@ class Keywords:
         return parameters.magnitude("delta", self["delta"]) if "delta" in self else DEFAULT_DELTA
 
     def evidence(self, m: int | None = None) -> Evidence:
-        """Where m is not known, the largest stands in for it."""
+        """What the keywords say was observed. Where m is not known, it is the largest allowed."""
         m = m or self.whole("m") or MOST_SAMPLES
         if (errors := self.whole("errors")) is not None:
             return Count(m, errors, self.span)
@@ -147,7 +148,7 @@ class Keywords:
         return Evidence(m, self.span)
 
     def _score_evidence(self, m: int) -> Evidence:
-        """A score is a mirrored loss."""
+        """The evidence for an observed score, as its mirrored loss."""
         span = Evidence(m, self.span).span
         if (score := self.exact("score")) is not None:
             if not span.low <= score <= span.high:

@@ -49,7 +49,7 @@ def _check_plan(target: Target, situation: Situation[Any], methods: Sequence[Met
         raise InputError(
             "`power` needs a target for the bound, `risk` or `at_least`, not for the gap."
         )
-    if isinstance(situation.seen, PairedRates) and not all(m.log_tail for m in methods):
+    if isinstance(situation.seen, PairedRates) and not all(m.aids.log_tail for m in methods):
         raise InputError(
             "the `power` of a comparison is known only for `method=gaffke`, at a fixed m."
         )
@@ -70,7 +70,10 @@ def _check_missable(target: Target, situation: Situation[Any]) -> None:
 
 
 def check_gate(gate: Limit, situation: Situation[Any], claim: Claim) -> None:
-    """A gate decides about real data, and nobody reads it when it passes. So it takes no guess."""
+    """Refuses a gate that would rest on a guess, or could not fail.
+
+    A gate decides about real data, and nobody reads it when it passes.
+    """
     (problem, seen, statement), on_gap = situation, gate.column == "epsilon"
     if not on_gap:
         _check_side(gate, situation, claim)

@@ -5,9 +5,10 @@ from functools import cached_property
 
 from lrnbound import notices
 from lrnbound.ask.questions import ASSUMES, FLAGS, FORMULA, METHOD, Question, Setting
-from lrnbound.ask.rows import Answer, Answers, Basis, Column
+from lrnbound.ask.rows import Answer, Answers, Asked, Basis, Choice, Column
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import DOWN
+from lrnbound.theory.assumptions import write_assumes
 from lrnbound.theory.bounds.growth import Growth
 from lrnbound.theory.bounds.necessary import Learning, LowerBound
 from lrnbound.theory.evidence import Evidence
@@ -31,7 +32,9 @@ class Necessary(Question):
         self.problem.check(_ANY_SAMPLE, Form.NECESSARY)
         for theorem in self.candidates:
             if theorem not in self.theorems and (need := theorem.unmet(self._learning)):
-                notices.note(f"no {theorem.name} row ({theorem.formula}): it needs {need.text}.")
+                notices.note(
+                    f"no {theorem.name} row ({theorem.text.formula}): it needs {need.text}."
+                )
 
     @property
     def _learning(self) -> Learning:
@@ -60,7 +63,7 @@ class Necessary(Question):
         columns = (
             METHOD,
             size,
-            *(self._input_column(name, varying) for name in self.inputs),
+            *(self.input_column(name, varying) for name in self.inputs),
             Column.of("error", constant=True),
             Column.of("epsilon", observed=True),
             Column.of("bound", constant=True),
@@ -72,27 +75,27 @@ class Necessary(Question):
             columns,
             answer=size,
             extras=(FORMULA,),
-            title=self.problem.title,
-            claim=self._basis.claim,
-            inputs=self.inputs,
-            has_rivals=self._basis.has_rivals,
-            best_only=self.best_only,
+            asked=Asked(self.problem.title, self._basis.claim, self.inputs),
+            choice=Choice(self._basis.has_rivals, self.best_only),
         )
 
     def rows(self, setting: Setting = (), with_capacity: bool = False) -> Iterator[Answer]:
-        """No sample enters these sizes, so the largest may be chosen freely."""
+        """A row for each lower bound, with the largest as the best.
+
+        No sample enters these sizes, so the largest may be chosen freely.
+        """
         sizes = {theorem: theorem.samples(self._learning) for theorem in self.theorems}
         best = max(sizes, key=sizes.__getitem__)
         capacity = {"vc_dim": at_most(self.problem.binary.vc_dimension())}
         for i, theorem in enumerate([best] if self.best_only else sizes):
             basis = self._basis._replace(own=theorem.assumes)
-            cells = self._input_cells() | {
+            cells = self.input_cells() | {
                 "method": theorem.name,
-                "formula": theorem.formula,
+                "formula": theorem.text.formula,
                 "m": sizes[theorem],
                 "epsilon": self.epsilon,
                 "vacuous": sizes[theorem] == 0,
                 "best": theorem is best,
-                "assumes": "; ".join(basis.assumptions()),
+                "assumes": write_assumes(basis.assumptions()),
             }
             yield Answer(cells, setting, basis, capacity=capacity, first=i == 0)

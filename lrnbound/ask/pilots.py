@@ -29,7 +29,7 @@ def from_rates(
         asked.family.methods,
     )
     if ("power" in asked or asked.unknown == "power") and not (asked.named or problem.anytime):
-        methods = tuple(method for method in methods if method.log_tail)
+        methods = tuple(method for method in methods if method.aids.log_tail)
     settings = {**origin.settings, "better_rate": better, "worse_rate": worse}
     return pose(asked, problem, seen, union, origin._replace(settings=settings), methods)
 

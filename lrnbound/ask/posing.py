@@ -63,7 +63,10 @@ def pose(
 
 
 def _check_classes(label: LabelColumn | None, most: int | None) -> None:
-    """With more classes, a class of classifiers has more ways to fit a sample by chance."""
+    """Refuses a label that has more values than the theorems allow for.
+
+    With more classes, a class of classifiers has more ways to fit a sample by chance.
+    """
     if label and most and label.values > most:
         raise InputError(
             f"the label has {label.values:,} values, and this bound is for two classes.",
@@ -79,7 +82,7 @@ def _check_classes(label: LabelColumn | None, most: int | None) -> None:
 
 
 def _implied_capacity(asked: Keywords, situation: Situation[P]) -> Question:
-    """A class alone asks for its capacity. With anything that a bound takes, m is missing."""
+    """The capacity of a class that was given alone. With what a bound takes, m is missing."""
     problem, seen, statement = situation
     if isinstance(problem, ClassProblem):
         problem.cls.check_for(problem.about)

@@ -11,6 +11,7 @@ from lrnbound.ask.rows import (
     WORDS,
     Answer,
     Answers,
+    Asked,
     Basis,
     Column,
     Limit,
@@ -64,7 +65,7 @@ class Question(Record):
         raise NotImplementedError
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
-        """Its rows. The columns also serve questions that differ in the `varying` parameters."""
+        """The question's rows, with columns that also serve others that differ in `varying`."""
         raise NotImplementedError
 
     def rows(self, setting: Setting = (), with_capacity: bool = False) -> Iterator[Answer]:
@@ -88,13 +89,13 @@ class Question(Record):
         """Parameters that would unlock a sharper row, or a sounder plan."""
         return []
 
-    def _input_cells(self) -> dict[str, Any]:
+    def input_cells(self) -> dict[str, Any]:
         def cell(value: Input) -> Input:
             return "x".join(map(str, value)) if type(value) is tuple else value
 
         return {**self.origin.names, **{name: cell(x) for name, x in self.inputs.items()}}
 
-    def _input_column(self, name: str, varying: Collection[str]) -> Column:
+    def input_column(self, name: str, varying: Collection[str]) -> Column:
         value = self.inputs.get(name)
         is_words = isinstance(value, str) or type(value) is tuple
         kind = BOOLEAN if isinstance(value, bool) else WORDS if is_words else NUMBER
@@ -133,21 +134,19 @@ class Capacity(Question, Generic[P]):
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
         names = [*self.origin.names, *["m"] * self.has_m, *self.inputs]
-        inputs = [self._input_column(name, varying) for name in names if name not in self.figures]
+        inputs = [self.input_column(name, varying) for name in names if name not in self.figures]
         results = [Column.of_figure(name, figure) for name, figure in self.figures.items()]
         for name, other in self._renamed.items():
-            results.append(self._input_column(name, varying)._replace(name=other, key=other))
+            results.append(self.input_column(name, varying)._replace(name=other, key=other))
         return Answers(
             self.rows(),
             (*inputs, *results),
             answer=results[0],
-            title=self.problem.title,
-            inputs=self.inputs,
-            positive=self.origin.positive,
+            asked=Asked(self.problem.title, inputs=self.inputs, positive=self.origin.positive),
         )
 
     def rows(self, setting: Setting = (), with_capacity: bool = False) -> Iterator[Answer]:
-        cells = {"m": self.seen.m, **self._input_cells()}
+        cells = {"m": self.seen.m, **self.input_cells()}
         cells |= {other: self.inputs[name] for name, other in self._renamed.items()}
         cells |= {name: figure.value for name, figure in self.figures.items()}
         yield Answer(

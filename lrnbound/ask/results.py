@@ -105,7 +105,7 @@ class Row:
 
     @property
     def verdict(self) -> str:
-        """Of a comparison: better, worse (only if two-sided) or undecided. Else empty."""
+        """A comparison's outcome: better, worse (only if two-sided) or undecided. Else empty."""
         return str(self._answer.cells.get("verdict", ""))
 
     def text(self, name: str, digits: int = MACHINE_DIGITS) -> str:
@@ -133,8 +133,8 @@ class Result(Sequence[Row]):
     notes: tuple[str, ...] = ()  # what the command line would say on stderr, warnings apart
 
     def __init__(self, answers: Answers, notes: Iterable[str] = ()) -> None:
-        self.notes = (*notes, *answers.notes)
-        self._heading = str(answers.claim or answers.title)
+        self.notes = (*notes, *answers.display.notes)
+        self._heading = str(answers.asked.claim or answers.asked.title)
         self._columns = {column.name: column for column in answers.columns}
         self._rows = [Row(answer, self._columns) for answer in answers.rows]
 
@@ -174,7 +174,7 @@ class Result(Sequence[Row]):
 
     @property
     def weights(self) -> list[float] | None:
-        """Of the linear classifier that `svm_margin` certified on data, with the bias last."""
+        """The weights of the linear classifier that `svm_margin` certified, the bias last."""
         weights = self._rows[0]._answer.basis.weights
         return weights and weights.numbers()
 

@@ -22,10 +22,11 @@ from lrnbound.numerics.rounding import (
     formatter,
     from_log,
 )
+from lrnbound.theory.assumptions import Assumption
 from lrnbound.theory.measured import Provenance, Weights, sample_lines
 from lrnbound.theory.parameters import Input
 from lrnbound.theory.problem import Figure, Figures
-from lrnbound.theory.statement import Assumption, Claim
+from lrnbound.theory.statement import Claim
 
 NUMBER, BOOLEAN, WORDS, USER_TEXT = "number", "boolean", "words", "user's text"
 ESTIMATES = ("error", "score", "gain")
@@ -147,6 +148,45 @@ class Limit(NamedTuple):
         return self.column == "lower"
 
 
+class Asked(NamedTuple):
+    """What the first question asked, which stands for all of them."""
+
+    title: str = ""  # of the class
+    claim: Claim | None = None
+    inputs: Mapping[str, Input] = {}
+    positive: str | None = None  # the labels that were set against the rest
+    fixed_count: Column | None = None  # of errors or right answers, which every row was given
+    target: Limit | None = None
+    may_lack: bool = False  # a row may have no answer, and a remark that says why
+    vacuous_from: Real | None = None  # an answer of this or more proves nothing
+
+
+class Choice(NamedTuple):
+    """How one row is chosen among methods, and one setting among settings."""
+
+    has_rivals: bool = False  # a setting has rows for several methods
+    best_only: bool = False
+    sharing: int | None = None  # the number of settings that share delta, so that one is picked
+
+
+class Source(NamedTuple):
+    """Where the rows' settings came from."""
+
+    swept: tuple[Column, ...] = ()  # the options that a sweep varies
+    supplied: tuple[Column, ...] = ()  # the options that a file of cases gives
+    line: Column | None = None  # where in that file a row comes from
+    joined: bool = False  # the rows were read back from files, and have no basis
+
+
+class Display(NamedTuple):
+    """How the rows are to be shown."""
+
+    brief: bool = False  # no method was asked for, so a table or a plot may leave rows out
+    chosen: bool = False  # the user chose the columns
+    pivoted: bool = False  # the results are headed by the values of an input
+    notes: tuple[str, ...] = ()  # sentences to go under a table
+
+
 class Answers(NamedTuple):
     """Rows, and all that must be known before the first of them, as they may stream."""
 
@@ -154,27 +194,14 @@ class Answers(NamedTuple):
     columns: tuple[Column, ...]  # of CSV and JSON
     answer: Column  # what -q prints and --plot draws
     extras: tuple[Column, ...] = ()  # further columns, which must be asked for
-    title: str = ""  # of the class
-    claim: Claim | None = None  # as for the first question, like the rest of these
-    inputs: Mapping[str, Input] = {}
-    fixed_count: Column | None = None  # of errors or right answers, which every row was given
-    target: Limit | None = None
-    may_lack: bool = False  # a row may have no answer, and a remark that says why
-    vacuous_from: Real | None = None  # an answer of this or more proves nothing
-    positive: str | None = None  # the labels that were set against the rest
-    has_rivals: bool = False
-    best_only: bool = False
-    sharing: int | None = None  # the number of settings that share delta, so that one is picked
-    # The options that differ between the rows: by a sweep, or as a file supplied them.
-    swept: tuple[Column, ...] = ()
-    supplied: tuple[Column, ...] = ()
-    line: Column | None = None  # where in that file a row comes from
-    joined: bool = False  # the rows were read back from files, and have no basis
-    # How the rows are to be shown.
-    brief: bool = False  # no method was asked for, so a table or a plot may leave rows out
-    chosen: bool = False  # the user chose the columns
-    pivoted: bool = False  # the results are headed by the values of an input
-    notes: tuple[str, ...] = ()  # sentences to go under a table
+    asked: Asked = Asked()
+    choice: Choice = Choice()
+    source: Source = Source()
+    display: Display = Display()
+
+    def shown(self, **display: Any) -> "Answers":
+        """The same rows, with these fields of their `display` changed."""
+        return self._replace(display=self.display._replace(**display))
 
     def column(self, key: str) -> Column | None:
         return next((c for c in (*self.columns, *self.extras) if c.key == key), None)

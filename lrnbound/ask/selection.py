@@ -22,12 +22,13 @@ def select(rows: Sequence[Answer], settings: int) -> list[Answer]:
         )
     # Each model and group goes through all the settings in turn, and a setting counts by its worst.
     winner = min(range(settings), key=lambda i: max(map(_weakness, best[i::settings])))
-    return [
-        row._replace(passed_over=not won).with_cells(selected=won and row.best)
-        for i, rivals in enumerate(settings_of(rows))
-        for won in [i % settings == winner]
-        for row in rivals
-    ]
+    marked = []
+    for i, rivals in enumerate(settings_of(rows)):
+        won = i % settings == winner
+        marked += [
+            r._replace(passed_over=not won).with_cells(selected=won and r.best) for r in rivals
+        ]
+    return marked
 
 
 def _weakness(row: Answer) -> Real:

@@ -7,7 +7,7 @@ from lrnbound import notices
 from lrnbound.ask.classes import origin_of, sample_of
 from lrnbound.ask.keywords import Keywords
 from lrnbound.ask.questions import Question, Setting
-from lrnbound.ask.rows import BOOLEAN, WORDS, Answer, Answers, Basis, Column, Limit
+from lrnbound.ask.rows import BOOLEAN, WORDS, Answer, Answers, Asked, Basis, Column, Display, Limit
 from lrnbound.data.measure.listing import listed_patterns
 from lrnbound.data.measure.subsets import Richest, richest_subsets
 from lrnbound.errors import InputError
@@ -71,7 +71,7 @@ class Shattering(Question):
         return self.cls.inputs()
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
-        swept = [self._input_column(name, varying) for name in self.inputs if name in varying]
+        swept = [self.input_column(name, varying) for name in self.inputs if name in varying]
         dimension = Column.of("vc_dim")
         own = (Column.of("growth"), Column.of("shattered", BOOLEAN), Column.of("rows", WORDS))
         sentence = (
@@ -83,15 +83,14 @@ class Shattering(Question):
             (*swept, Column.of("n"), *own, *[dimension] * bool(swept)),
             answer=dimension,
             extras=(dimension,),
-            title=self.cls.described(),
-            inputs=self.inputs,
-            notes=() if swept else (sentence,),
+            asked=Asked(title=self.cls.described(), inputs=self.inputs),
+            display=Display(notes=() if swept else (sentence,)),
         )
 
     def rows(self, setting: Setting = (), with_capacity: bool = False) -> Iterator[Answer]:
-        """The best row shows the largest set that is shattered."""
+        """A row for each size of subset. The best shows the largest that is shattered."""
         for n, each in enumerate(self.found, 1):
-            cells = self._input_cells() | {
+            cells = self.input_cells() | {
                 "n": n,
                 "growth": each.patterns,
                 "shattered": each.is_shattered,

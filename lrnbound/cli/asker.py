@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, product
 from math import prod
 
-from lrnbound.ask.bounds import BATCH, Bounds, answer_runs
+from lrnbound.ask.bounds import Bounds
 from lrnbound.ask.keywords import Given
 from lrnbound.ask.questions import Question, Setting
-from lrnbound.ask.rows import BOOLEAN, Answer, Answers, Column
+from lrnbound.ask.rows import BOOLEAN, Answer, Answers, Column, Source
+from lrnbound.ask.runs import BATCH, answer_runs, resampled
 from lrnbound.cli.commands import BOUNDING
 from lrnbound.cli.gates import check_gates
 from lrnbound.cli.numbers import settings
@@ -39,7 +40,10 @@ def class_kind(request: Request, given: Collection[str]) -> type[HypothesisClass
 
 
 class Asker:
-    """A setting starts with the values of the `varying` options."""
+    """Turns each setting of a command line into questions, and those into rows.
+
+    A setting is a tuple that starts with the values of the `varying` options.
+    """
 
     def __init__(
         self,
@@ -50,8 +54,11 @@ class Asker:
         with_capacity: bool,
         cases: int | None = None,
     ) -> None:
-        """`fixed` holds keywords that no option gives as they are, such as a file's columns.
-        --select needs the number of `cases`, if there is a file of them."""
+        """Checks the options that all the settings share.
+
+        `fixed` holds keywords that no option gives as they are, such as a file's columns. --select
+        needs the number of `cases`, if there is a file of them.
+        """
         self._sharing = None
         if "select" in request.values:
             self._sharing = _count_settings(request, cases)
@@ -88,8 +95,9 @@ class Asker:
         return question.rows(setting, self._with_capacity)
 
     def corners(self) -> Iterator[Setting]:
-        """Each rule is monotone in each value, so a sweep that is bad somewhere is bad at a corner.
+        """The settings at the extremes of the sweeps, which are checked before any row.
 
+        Each rule is monotone in each value, so a sweep that is bad somewhere is bad at a corner.
         Options of a measurement are left at their first value, as each may cost a training run.
         """
         options = self._request.command.options
@@ -104,7 +112,7 @@ class Asker:
         return is_stated and self._sample != [None, None] and "data" not in self._request.values
 
     def resampled(self, block: Sequence[Setting]) -> Iterator[Answer]:
-        """Settings that differ only in m and errors share one question."""
+        """The rows of a block, in which settings that differ only in m and errors share a question."""
         (m, errors), others, runs = self._sample, self._others, []
         groups = (
             groupby(block, lambda s: tuple([s[i] for i in others])) if others else [((), block)]
@@ -119,7 +127,7 @@ class Asker:
             assert isinstance(question, Bounds)
             sizes = [question.seen.m] * len(own) if m is None else [s[m] for s in own]
             counts = None if errors is None else [s[errors] for s in own]
-            runs.append(question.resampled(sizes, counts, own))
+            runs.append(resampled(question, sizes, counts, own))
         return answer_runs(runs, self._with_capacity)
 
     def swept(self, in_table: bool) -> tuple[Question, Answers, int]:
@@ -135,11 +143,12 @@ class Asker:
         if sweeps and "data" in values:  # whatever is measured may change with the setting
             varying += [n for n in ("m", *first[0].inputs) if n not in (*values, "delta")]
         rows, swept = self._swept_rows(first), tuple(option_columns(self._varying).values())
-        answers = self.answers(first[0], varying)._replace(rows=rows, swept=swept, brief=True)
+        answers = self.answers(first[0], varying)._replace(rows=rows, source=Source(swept=swept))
+        answers = answers.shown(brief=True)
         return first[0], answers, len(first) * self._request.settings
 
     def answers(self, question: Question, varying: Sequence[str]) -> Answers:
-        """Under a gate they have one more column, which the gate fills."""
+        """The question's answers, with one more column under a gate, which the gate fills."""
         answers = question.answers(varying)
         is_gated = not GATES.keys().isdisjoint([*self._request.values, *varying])
         passed = (Column.of("passed", BOOLEAN),) * is_gated
@@ -160,7 +169,10 @@ class Asker:
 
 
 def _check_scale(percentages: Mapping[str, str], questions: Sequence[Question]) -> None:
-    """A quantile needs no range, so only its values show that they are no shares."""
+    """Refuses a percentage for a quantile of values that are no shares.
+
+    A quantile needs no range, so only its values show that they are no shares.
+    """
     for question in questions:
         seen = question.seen if isinstance(question, Bounds) else None
         if isinstance(seen, Sorted) and (seen.values[0] < 0 or seen.values[-1] > 1):
@@ -222,7 +234,10 @@ def _check_pairing(request: Request, varying: Sequence[str], cases: int | None) 
 
 
 def in_blocks(stream: Iterator[Setting]) -> Iterator[list[Setting]]:
-    """A last block that would be too short to vectorise joins the one before it."""
+    """The settings in blocks that can be vectorised.
+
+    A last block that would be too short to vectorise joins the one before it.
+    """
     block = list(islice(stream, BATCH))
     while len(ahead := list(islice(stream, BATCH))) == BATCH:
         yield block

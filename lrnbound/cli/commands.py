@@ -11,10 +11,12 @@ from lrnbound.ask.questions import Question
 from lrnbound.cli import data
 from lrnbound.cli import options as o
 from lrnbound.theory.method import Family
-from lrnbound.theory.parameters import DATA, KERNEL_DEGREE, OBSERVED, PARAMETERS, Parameter
+from lrnbound.theory.parameters import Parameter, restated_by
 
 
 class Command:
+    """A subcommand: its help, its options, and the way to its questions."""
+
     def __init__(
         self,
         name: str,
@@ -25,21 +27,22 @@ class Command:
         own: Sequence[str] = (),
         read: Callable[[Given], Given] | None = None,
         without: Sequence[str] = (),
-        restated: Sequence[Parameter] = (),
     ) -> None:
-        """`examples` has lines that give in turn a purpose, and the arguments after `lrnbound`.
+        """Describes a command.
+
+        `examples` has lines that give in turn a purpose, and the arguments after `lrnbound`.
         `everyday` names the options that --help shows. `own` names those that are no keywords, and
-        `read` turns those of --data into keywords. A parameter that is `restated` means something
-        else here."""
+        `read` turns those of --data into keywords.
+        """
         self.name, self.summary, self.read = name, summary, read
         self.everyday, self.argument = everyday.split(), argument
         lines = [line.strip() for line in examples.strip().splitlines()]
         self.examples = dict(zip(lines[::2], lines[1::2], strict=True))
-        self._own, self._without, self._restated = own, without, restated
+        self._own, self._without = own, without
 
     @cached_property
     def _module(self) -> Any:
-        """Only the command that runs is imported, as the others would add to its start-up."""
+        """The module of its public function, imported late so that only one command pays."""
         return import_module(f"lrnbound.ask.functions.{self.name.replace('-', '_')}")
 
     @property
@@ -68,20 +71,10 @@ class Command:
             names |= {*self.keywords, *o.CASES, *o.ANY_FILE, *o.CHECKS, *o.RENDERING}
             names |= {name for about in self.family.classes.values() for name in about.parameters}
             names -= {*self._without, *(() if "at_least" in names else ["fail_below"])}
-        options = o.OPTIONS | {each.name: each for each in self._restated}
+        options = o.OPTIONS | restated_by(self.name)
         return {name: option for name, option in options.items() if name in names}
 
 
-_POSTERIOR_DRAWS = PARAMETERS["draws"]._replace(
-    group=OBSERVED, meaning="The loss is a mean over this many draws of the posterior."
-)
-_KERNEL_DEGREE = PARAMETERS["degree"]._replace(
-    group=DATA, meaning="The degree of poly; 3 by default.", rule=KERNEL_DEGREE
-)
-_MEAN_METRIC = PARAMETERS["metric"]._replace(
-    meaning="With --truth: error (the default), accuracy, absolute or squared."
-)
-_MISTAKES = PARAMETERS["errors"]._replace(meaning="The number of mistakes.")
 _BOUNDING = (
     Command(
         "hoeffding",
@@ -102,7 +95,6 @@ _BOUNDING = (
         "two_sided data truth pred metric score_column fail_above fail_below format quiet",
         own=(*o.RESULTS, *o.ANY_DATA),
         read=data.results,
-        restated=(_MISTAKES,),
     ),
     Command(
         "vc",
@@ -122,7 +114,6 @@ _BOUNDING = (
         argument="[CLASS]",
         own=(*o.FEATURES, *o.ANY_DATA),
         read=data.classifiers,
-        restated=(_MISTAKES,),
     ),
     Command(
         "growth",
@@ -140,7 +131,6 @@ _BOUNDING = (
         argument="[CLASS]",
         own=(*o.FEATURES, *o.ANY_DATA),
         read=data.classifiers,
-        restated=(_MISTAKES,),
     ),
     Command(
         "rademacher",
@@ -178,7 +168,6 @@ _BOUNDING = (
         "data label kernel cost standardize hold_out weights format quiet",
         own=(*o.FEATURES, *o.WEIGHTS, *o.ANY_DATA),
         read=data.training,
-        restated=(_KERNEL_DEGREE,),
     ),
     Command(
         "covering",
@@ -216,7 +205,6 @@ _BOUNDING = (
         own=(*o.BASELINE, *o.RESULTS, *o.ANY_DATA),
         read=data.two_models,
         without=("fail_above",),
-        restated=(_MEAN_METRIC,),
     ),
     Command(
         "pac-bayes",
@@ -230,7 +218,6 @@ _BOUNDING = (
             pac-bayes -m 55000 --loss 0.028 --risk 20% --solve kl
         """,
         everyday="m loss kl epsilon risk delta solve range draws method format quiet",
-        restated=(_POSTERIOR_DRAWS,),
     ),
     Command(
         "compression",
@@ -244,7 +231,6 @@ _BOUNDING = (
             compression -m 1e4 --errors 0 --risk 5% --solve kept
         """,
         everyday="m kept errors bits stable risk delta solve method format quiet",
-        restated=(_MISTAKES,),
     ),
 )
 _OTHERS = (

@@ -48,7 +48,7 @@ class Console(Listener):
 
     @contextmanager
     def task(self, label: str, total: int | None = None) -> Iterator[Advance]:
-        """On a terminal, a bar appears once work has lasted a second, and it leaves no trace."""
+        """Reports progress. On a terminal a bar appears after a second, and leaves no trace."""
         if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
             yield lambda amount: None
             return
@@ -97,7 +97,10 @@ def _wrapped(line: str, width: int) -> str:
 
 
 def stdout_is_file() -> bool:
-    """If not, results may reach the screen at any time, and a progress bar would garble them."""
+    """Whether stdout is a regular file.
+
+    If not, results may reach the screen at any time, and a progress bar would garble them.
+    """
     try:
         return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     except (OSError, ValueError):

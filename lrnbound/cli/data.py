@@ -133,7 +133,7 @@ def _read(
 
 
 def classifiers(values: Given) -> Given:
-    """The columns of a finite class are predictions."""
+    """The data of `vc` and `growth`, for which a finite class's columns are predictions."""
     return functions({**values, "predictions": True})
 
 

@@ -96,7 +96,7 @@ def _aliases() -> list[str]:
 
 
 def _topic(typed: str) -> str:
-    """From a result's name in a book, such as `the-vc-bound` or `dudleys-integral`."""
+    """The topic for what was typed, which may be a book's name such as `the-vc-bound`."""
     known = {*map(_key, topics()), *_aliases(), *(_key(flags(o)[-1]) for o in OPTIONS.values())}
     name = typed.removeprefix("the-")
     stem = re.sub("-(bound|inequality|lemma|theorem|integral|case|short-form)$", "", name)
@@ -136,16 +136,18 @@ def _of_method(item: tuple[Theorem[Any], list[str]]) -> Entry:
     needs = [as_flags(need.text) for need in method.needs]
     chance = ""
     if isinstance(method, Method):
-        sides = ", on both sides at once" if method.symmetric else ""
+        sides = ", on both sides at once" if method.shape.symmetric else ""
         chance = f" This holds with probability at least 1 − δ{sides}."
     fields = [
-        ("Formula", f"{method.formula}."),
-        ("Guarantees", f"{method.guarantee}{chance}"),
-        ("Fix first", method.fixed),
+        ("Formula", f"{method.text.formula}."),
+        ("Guarantees", f"{method.text.guarantee}{chance}"),
+        ("Fix first", method.text.fixed),
         *([("Needs", f"{'; '.join(needs)}.")] if needs else []),
-        ("Source", f"{method.source}."),
+        ("Source", f"{method.text.source}."),
     ]
-    return Entry(method.name, commands, method.formula.split(". ")[0], fields, method.example, True)
+    return Entry(
+        method.name, commands, method.text.formula.split(". ")[0], fields, method.text.example, True
+    )
 
 
 def _of_class(item: tuple[tuple[type[HypothesisClass], About], list[str]]) -> Entry:

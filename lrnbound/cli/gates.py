@@ -35,7 +35,9 @@ def check_gates(request: Request, values: Given, question: Question) -> None:
 class Verdict:
     def __init__(self, answers: Answers, values: Given, console: Console) -> None:
         self._answers, self._values, self._console = answers, values, console
-        self._own = [column for column in answers.supplied if column.name in GATES]  # of each case
+        self._own = [
+            column for column in answers.source.supplied if column.name in GATES
+        ]  # of each case
         self._is_gated = answers.column("passed") is not None
         self._remarks: dict[str, list[str]] = {}  # the methods that each is about
         self._unsaid = 0
@@ -45,11 +47,11 @@ class Verdict:
     def watch(self) -> Answers:
         """The same answers, each judged as it goes by."""
         answers = self._answers
-        is_watched = answers.may_lack or self._is_gated
+        is_watched = answers.asked.may_lack or self._is_gated
         return answers._replace(rows=map(self._judge, answers.rows)) if is_watched else answers
 
     def passed(self) -> bool:
-        """Says what there is to say, once every row has gone by."""
+        """Whether the run met its gates and targets. It reports any that it missed."""
         for remark, methods in self._remarks.items():
             self._console.note(f"{', '.join(methods)}{remark}.")
         if self._unsaid:
@@ -97,9 +99,12 @@ class Verdict:
     def _where(self, row: Answer) -> str:
         """The words that place one row among several."""
         answers = self._answers
-        if answers.line:
-            first, line = answers.columns[0], f"{answers.line.name} {answers.line.get(row)}"
+        if answers.source.line:
+            first, line = (
+                answers.columns[0],
+                f"{answers.source.line.name} {answers.source.line.get(row)}",
+            )
             return f" at {printable(first.name)} = {quoted(first.get(row))} on {line}"
         names = [c for c in answers.columns if c.key in ("model", "group") and not c.constant]
-        parts = [f"{c.name} = {input_text(c.get(row))}" for c in (*names, *answers.swept)]
+        parts = [f"{c.name} = {input_text(c.get(row))}" for c in (*names, *answers.source.swept)]
         return f" at {', '.join(parts)}" if parts else ""

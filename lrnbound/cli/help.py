@@ -65,7 +65,7 @@ def page(command: Command, everything: bool) -> str:
 
 
 def _examples(examples: Mapping[str, str]) -> Iterator[str]:
-    """Their lines are never wrapped, so that each can be pasted."""
+    """The lines of the examples, which are never wrapped, so that each can be pasted."""
     yield "\nExamples:"
     for purpose, arguments in examples.items():
         yield f"  # {purpose}\n  lrnbound {arguments}"

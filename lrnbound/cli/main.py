@@ -93,7 +93,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _typer_function(command: Command) -> Callable[..., int | None]:
-    """Typer reads a command's options from its function's signature, so this is given one."""
+    """A function with the command's options as its signature, which is what Typer reads."""
 
     def function(**typed: Any) -> int | None:  # a hint on a name here would override the signature
         argument = typed.pop("argument", None)
@@ -126,7 +126,10 @@ def _typer_function(command: Command) -> Callable[..., int | None]:
 
 
 def _declared(option: Parameter) -> inspect.Parameter:
-    """A value stays text, so that it may be a sweep; and a list, so that a repeat is seen."""
+    """The option as Typer takes it.
+
+    A value stays text, so that it may be a sweep; and a list, so that a repeat is seen.
+    """
     kind, default = (list[str] | None, None) if option.placeholder else (bool, False)
     return _keyword(option.name, Annotated[kind, typer.Option(*flags(option))], default)
 
@@ -154,7 +157,7 @@ def lrnbound(
     version: Annotated[bool, typer.Option("--version", callback=_print_version)] = False,
     help: Annotated[bool, typer.Option("-h", "--help", "--help-all", callback=_print_help)] = False,
 ) -> None:
-    """The options that go before a command."""
+    """Handles the options that go before a command."""
 
 
 def _fail(message: str, status: int) -> int:

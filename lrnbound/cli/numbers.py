@@ -30,7 +30,7 @@ _OUT_OF_REACH = (
 
 
 class NumberError(ValueError):
-    """The message completes "cannot read TEXT: ..."."""
+    """Text that is no number. The message completes "cannot read TEXT: ..."."""
 
 
 def read_number(text: str) -> Value:
@@ -105,7 +105,7 @@ def _power(base: Value, exponent: Value) -> Value:
 
 
 class _Parser:
-    """Recursive descent. Powers bind tightest and group to the right."""
+    """Evaluates tokens by recursive descent. Powers bind tightest and group to the right."""
 
     def __init__(self, tokens: list[Value | str]) -> None:
         self.tokens = tokens
@@ -250,7 +250,7 @@ def _geometric(start: Value, stop: Value, factor: Value, whole: bool) -> _Run:
     short = Context(MACHINE_DIGITS, Emin=WIDE.Emin, Emax=WIDE.Emax)
 
     def value(i: int) -> Value:
-        """Exact if it can be; else rounded to what will be printed."""
+        """The i-th value: exact if it can be, and else rounded to what will be printed."""
         context = Context(WIDE.prec, Emin=WIDE.Emin, Emax=WIDE.Emax)
         x = context.multiply(wide(start), context.power(ratio, i))
         if abs(x.adjusted()) > 400:

@@ -37,11 +37,13 @@ def with_plot(answers: Answers, request: Request, file: AtomicFile) -> Answers:
     gate = next((g for g in gates_of(request.values) if g.column != "epsilon"), None)
     if lengths and request.settings > max(lengths) * chart.MOST_LINES:
         raise InputError(CROWDED)
-    if not (answers.swept or answers.line):  # there are few rows, so a refusal can come first
+    if not (
+        answers.source.swept or answers.source.line
+    ):  # there are few rows, so a refusal can come first
         answers = answers._replace(rows=list(answers.rows))
         file.write(chart.picture(chart_of(answers, list(answers.rows), gate=gate), canvas))
         return answers
-    long = [c for c in answers.swept if request.sweeps[c.name].length > _MOST_POINTS]
+    long = [c for c in answers.source.swept if request.sweeps[c.name].length > _MOST_POINTS]
     places = {column: _thinned(request.sweeps[column.name]) for column in long}
 
     def drawing() -> Iterator[Answer]:
@@ -49,7 +51,7 @@ def with_plot(answers: Answers, request: Request, file: AtomicFile) -> Answers:
         for row in answers.rows:
             if row.cells.get("selected") or all(c.get(row) in own for c, own in places.items()):
                 kept.append(row)
-            if answers.line and len(kept) > _MOST_CASES:
+            if answers.source.line and len(kept) > _MOST_CASES:
                 raise InputError(f"--plot can draw {_MOST_CASES:,} rows of --cases at most.")
             yield row
         file.write(chart.picture(chart_of(answers, kept, gate=gate), canvas))

@@ -91,14 +91,18 @@ def read_request(command: Command, cls: str | None, typed: Given) -> Request:
 
 
 def check_percentages(texts: Mapping[str, str], span: Sequence[Exact] | None) -> None:
-    """On a scale other than 0:1, 70% may be 0.7, or 70, or seven tenths of the way up."""
+    """Refuses a percentage beside a range other than 0:1.
+
+    On a scale other than 0:1, 70% may be 0.7, or 70, or seven tenths of the way up.
+    """
     if span is not None and tuple(span) != (0, 1):
         refuse_percentages(texts, "--range is not 0:1")
 
 
 def refuse_percentages(texts: Mapping[str, str], reason: str) -> None:
     """Refuses the first of these options, whose values are percentages."""
-    for name, text in texts.items():
+    if texts:
+        name, text = next(iter(texts.items()))
         raise InputError(
             f"{flag(name)} {quoted(text)} is a percentage, but {reason}.",
             Way("it is on the scale of the results", do="write it in their units, without the %"),
@@ -129,7 +133,10 @@ def read_text(option: Parameter, text: str) -> Any:
 
 
 def _once(option: Parameter, texts: Sequence[str]) -> str:
-    """A repeated list of names adds up. Keeping the last of anything else could pass a gate."""
+    """The one text of an option that may have been repeated.
+
+    A repeated list of names adds up. Keeping the last of anything else could pass a gate.
+    """
     if len({*texts}) > 1 and "," not in option.placeholder:
         how = ", with commas between the values" if option.rule else ""
         raise InputError(
@@ -140,5 +147,5 @@ def _once(option: Parameter, texts: Sequence[str]) -> str:
 
 
 def pivots_on_method(values: Given) -> bool:
-    """A pivot on the method wants every method, where otherwise the best would do."""
+    """Whether --pivot is on the method, which wants every method and not only the best."""
     return str(values.get("pivot", "")).strip().casefold() == "method"

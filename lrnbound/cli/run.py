@@ -36,17 +36,17 @@ def run(command: Command, cls: str | None, typed: Given) -> Status:
         files = open_outputs(values, stack)
         fixed = _fixed_keywords(request, form, "save_weights" in files)
         first, answers, total = _ask(request, fixed, form, stack)
-        if answers.sharing:
+        if answers.choice.sharing:
             from lrnbound.ask.selection import select
 
-            rows = select(list(_with_progress(answers.rows, total)), answers.sharing)
+            rows = select(list(_with_progress(answers.rows, total)), answers.choice.sharing)
             answers = answers._replace(rows=rows)
         if "save_weights" in files:
             answers = _saving_weights(answers, files["save_weights"])
         _check_answer(answers, values, form)
         verdict = Verdict(answers, values, console)
         answers = verdict.watch()
-        if total != 1 and not answers.sharing and ("output" in files or stdout_is_file()):
+        if total != 1 and not answers.choice.sharing and ("output" in files or stdout_is_file()):
             answers = answers._replace(rows=_with_progress(answers.rows, total))
         if "plot" in files:
             from lrnbound.cli.plotting import with_plot
@@ -97,7 +97,11 @@ def _ask(
         kind = class_kind(request, request.given)
         asker = Asker(request, kind, [*request.sweeps], fixed, with_capacity)
         first, answers, total = asker.swept(in_table=form == "table")
-    return first, answers._replace(brief=answers.brief and "method" not in request.values), total
+    return (
+        first,
+        answers.shown(brief=answers.display.brief and "method" not in request.values),
+        total,
+    )
 
 
 def _check_saving(request: Request, has_file: bool) -> None:
@@ -118,7 +122,7 @@ def _check_saving(request: Request, has_file: bool) -> None:
 
 
 def _saving_weights(answers: Answers, file: AtomicFile) -> Answers:
-    """The weights are those of the first row that was not passed over."""
+    """The same answers, which write the weights of the first row that was not passed over."""
     from lrnbound.data.files.weights import weights_text
 
     def saving() -> Iterator[Answer]:
@@ -136,7 +140,7 @@ def _check_answer(answers: Answers, values: Given, form: str) -> None:
     name, is_chosen = answers.answer.key, "columns" in values and "pivot" not in values
     if is_chosen:
         choose_columns(answers, values["columns"])
-    elif "quiet" in values and name == "log_covering" and "scale" not in answers.inputs:
+    elif "quiet" in values and name == "log_covering" and "scale" not in answers.asked.inputs:
         raise InputError("-q prints log_covering, which needs --scale, the radius of the cover.")
     column = answers.column(str(name))
     if column and column.name != name and (form != "value" or is_chosen):
@@ -154,7 +158,7 @@ def _with_progress(rows: Iterable[Answer], total: int | None) -> Iterator[Answer
 
 
 def _arrange(answers: Answers, values: Given, form: str) -> Answers:
-    if answers.sharing and form == "value":
+    if answers.choice.sharing and form == "value":
         answers = answers._replace(rows=(row for row in answers.rows if not row.passed_over))
     if "pivot" not in values:
         return choose_columns(answers, values.get("columns"))

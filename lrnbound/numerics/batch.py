@@ -37,7 +37,7 @@ def certified_binomial_gaps(
 
 
 def _certified(a: Floats, b: Floats, share: Floats, delta: Floats, guess: Floats) -> Floats:
-    """A hair above each guess if that holds and a hair below it does not; else NaN."""
+    """Each guess raised by a hair, if that holds and a hair below the guess does not; else NaN."""
     above, below = share + guess * (1 + _GAP_SLACK), share + guess * (1 - _GAP_SLACK)
     safe = betaincc(a, b, above) <= delta * (1 - _TAIL_SLACK)
     tight = betainc(b, a, 1 - below) >= delta  # four times faster, and safety does not rest on it

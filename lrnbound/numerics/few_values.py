@@ -66,7 +66,10 @@ class FewValues:
 
     @cached_property
     def mean(self) -> float:
-        """Summed exactly: at m = 1e15 one rounded product is 1e-8 of a standard error."""
+        """The mean of the deviations, summed exactly.
+
+        At m = 1e15, one rounded product is 1e-8 of a standard error.
+        """
         top, bottom = 0, 1
         for v, n in self.pairs:
             (a, b), (c, d) = v.as_integer_ratio(), n.as_integer_ratio()
@@ -102,7 +105,10 @@ class FewValues:
         return self.room if found is None else min(gap(found), self.room)
 
     def saddle(self, gap: float) -> Saddle:
-        """For a gap below the top. One too near it for floats is lowered, which is safe."""
+        """The saddle point for a gap below the top.
+
+        A gap too near the top for floats is lowered, which is safe.
+        """
         gap = min(gap, self.top - (self.top - self.least) * 1e-280)
         linear = (self.mean - gap) / (self.top - gap) * self.size
         linear_size = (abs(self.mean) + abs(gap)) / (self.top - gap) * self.size
@@ -150,7 +156,7 @@ class FewValues:
         return Sums(plain, size, rest), curvature
 
     def logs(self, gap: float, z: float, q: float) -> Sums:
-        """K(z)."""
+        """K(z), the log of the product that this module defines."""
         top, below = self.top, self.top - gap
         plain = size = rest = 0.0
         for v, n in self.pairs:

@@ -1,6 +1,6 @@
 """The tail of a mean with flat Dirichlet weights, over a sample and one more value at the top.
 
-With K as in `sample`, the tail P[Σ (v - u) G > 0] is the integral of exp(K(z)) / (z (1 - z)) over
+With K as in `few_values`, the tail P[Σ (v - u) G > 0] is the integral of exp(K(z))/(z(1 - z)) over
 2 pi i, along any upward path that crosses the real line between 0 and 1. The closed form, a divided
 difference, cancels, and Monte Carlo is neither safe nor repeatable.
 """
@@ -19,9 +19,10 @@ _MOST_EXAMPLES = 200  # for the recurrence over all of them, likewise
 
 
 class Gaffke:
-    """`deviations` are the distinct values less their mean, and `room` is the top less the mean.
+    """Gaffke's tail and bound for one sample of bounded values.
 
-    The floats count as exact. `counts` may be any reals from 0 up, if their sum is positive.
+    `deviations` are the distinct values less their mean, and `room` is the top less the mean. The
+    floats count as exact. `counts` may be any reals from 0 up, if their sum is positive.
     """
 
     def __init__(self, deviations: Sequence[float], counts: Sequence[float], room: float) -> None:
@@ -72,7 +73,10 @@ class Gaffke:
         linear, product = top + origin, top * origin
 
         def curve(s: complex) -> tuple[complex, complex, complex]:
-            """With the poles at z = 0 and 1. Their angles have opposite signs: one log will do."""
+            """The integrand's log less its tangent, and two derivatives, with the poles at 0 and 1.
+
+            The poles' angles have opposite signs, so one log will do for both.
+            """
             value, first, second = values(s)
             both = (1 - top * s) * (1 - origin * s)
             slope = (linear - 2 * product * s) / both

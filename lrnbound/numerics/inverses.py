@@ -61,7 +61,10 @@ def upper_worst_binomial_gap(m: int, log_delta: float) -> Real:
         return upper_binomial_gap(k, m, log_delta) if 0 <= k <= m else -1
 
     def climb() -> tuple[int, int] | None:
-        """From the peak of the gap's expansion in 1/sqrt(m), which is mostly a step away."""
+        """A count near the peak of the gap, and the step that found it; None if it is far.
+
+        It starts at the peak of the gap's expansion in 1/sqrt(m), which is mostly a step away.
+        """
         z = 2 * math.sqrt(m) * gap(m // 2)
         k = max(0, round(m / 2 - math.sqrt(m) * (2 * z * z + 1) / (6 * z)))
         step = max(1, k // 10**6)
@@ -102,7 +105,7 @@ def least_marked(k: int, m: int, n: int, log_delta: float) -> int:
 
 
 def straightened(log_tail: float, log_delta: float) -> float:
-    """Has the sign of log_tail - log_delta, and is nearly linear where the tail is Gaussian."""
+    """log_tail - log_delta, scaled to be nearly linear where the tail is Gaussian."""
     if log_tail == -math.inf:
         return log_tail
     return (log_tail - log_delta) / (math.sqrt(abs(log_tail)) + math.sqrt(-log_delta))

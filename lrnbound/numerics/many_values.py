@@ -93,7 +93,10 @@ class ManyValues(FewValues):
         return curve
 
     def merging_error(self, gap: float, z: float, q: float) -> float:
-        """Gauss's remainder: the fourth derivative of ln(1 - b z) over 4!, times the moment."""
+        """How far K may be off at z or below, because values were merged.
+
+        Gauss's remainder: the fourth derivative of ln(1 - b z) over 4!, times the moment.
+        """
         squares = (self._bin_spreads * z / (self._bin_depths * z + (self.top - gap) * q)) ** 2
         return float((squares * squares).sum()) / 4
 
@@ -126,7 +129,10 @@ def _bin_starts(v: Floats, n: Floats, top: float) -> NDArray[np.intp]:
 
 
 def _merged(v: Floats, n: Floats, top: float) -> tuple[Floats, Floats, Floats, Floats]:
-    """Values and counts; then each merged bin's largest value and Σ n (v - its mean)^4."""
+    """The values and counts after each narrow bin is merged.
+
+    With them come each merged bin's largest value, and its Σ n (v - its mean)^4.
+    """
     starts = _bin_starts(v, n, top)
     lengths = np.diff(starts, append=len(v))
     floors, ceilings = v[starts], v[starts + lengths - 1]

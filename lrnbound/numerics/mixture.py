@@ -1,6 +1,6 @@
 """The least mean that an even mixture of bets on a sample's values rules out.
 
-With K as in `sample`, the mixture's wealth is the integral of exp(-K(z)) from 0 to 1. That is a
+With K as in `few_values`, the mixture's wealth is the integral of exp(-K(z)) from 0 to 1. That is a
 polynomial with a concave log, so Gauss's rule on each side of its peak is good to the last digits,
 and whatever is cut off at the ends only lowers the wealth.
 """
@@ -17,9 +17,10 @@ _SLACK = 2e-12  # covers the quadrature
 
 
 class Mixture:
-    """`deviations` are the distinct values less their mean, and `room` is the top less the mean.
+    """The mixture's wealth and bound for one sample of bounded values.
 
-    The floats count as exact. The counts are whole numbers.
+    `deviations` are the distinct values less their mean, and `room` is the top less the mean. The
+    floats count as exact. The counts are whole numbers.
     """
 
     def __init__(self, deviations: Sequence[float], counts: Sequence[int], room: float) -> None:

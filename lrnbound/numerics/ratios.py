@@ -35,7 +35,10 @@ def upper_mixture_gap(share: Exact, m: int, log_delta: float) -> Real:
 
 
 def _upper_gap(share: Exact, m: int, n: int, log_delta: float) -> Real:
-    """Searches over x, the e-folds by which 1 - u lies below 1 - share."""
+    """The least gap above `share` at which the ratio reaches 1/delta.
+
+    Searches over x, the e-folds by which 1 - u lies below 1 - share.
+    """
     if share == 0 and log_delta >= 0:
         return 0
     rest = 1 - share

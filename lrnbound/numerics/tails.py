@@ -117,5 +117,5 @@ def _tilt(k: int, m: int, p: Exact) -> float:
 
 
 def _lowered(upper_log: float) -> float:
-    """Takes away more than the slack that an upper log carries."""
+    """A lower bound on a chance, from an upper bound on its log that has little slack."""
     return math.exp(upper_log * (1 + 1e-12) - 2e-12)

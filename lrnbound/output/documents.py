@@ -45,8 +45,8 @@ class _Style:
     """How one format spells text, symbols and numbers."""
 
     def __init__(self, answers: Answers, is_latex: bool) -> None:
-        self._is_latex, self._chosen = is_latex, answers.chosen
-        self._pivoted = answers.pivoted
+        self._is_latex, self._chosen = is_latex, answers.display.chosen
+        self._pivoted = answers.display.pivoted
         self._is_of_subsets = answers.column("shattered") is not None  # so growth is no S(m)
         self.text: Callable[[str], str] = _latex_text if is_latex else _markdown_text
 
@@ -88,7 +88,7 @@ class _Document:
         self._answers, self._style = answers, style
         self._assumptions = Assumptions()
         self._rest = iter(with_remarks(answers))
-        self._first = list(islice(self._rest, 1 if answers.chosen else _LOOK_AHEAD))
+        self._first = list(islice(self._rest, 1 if answers.display.chosen else _LOOK_AHEAD))
         whole = len(self._first) < _LOOK_AHEAD
         self._fixed, self.columns = fixed_and_varying(answers, self._first, whole)
         if len(self._first) == 1:  # a lone row keeps its name
@@ -99,7 +99,7 @@ class _Document:
     def lines(self) -> Iterator[list[tuple[str, ...]]]:
         rows = self._first
         while rows:
-            if self._answers.claim and not self._answers.chosen:
+            if self._answers.asked.claim and not self._answers.display.chosen:
                 self._assumptions.add(rows)
             yield list(zip(*(self._style.cells(c, rows) for c in self.columns), strict=True))
             rows = list(islice(self._rest, _LOOK_AHEAD))
@@ -107,16 +107,19 @@ class _Document:
     def notes(self) -> list[str]:
         """Call this once the lines have been read."""
         answers, style = self._answers, self._style
-        if answers.chosen:
+        if answers.display.chosen:
             return []
         names = {column.name for column in self._fixed}
         facts = [f"{style.heading(c)} = {next(style.cells(c, self._first))}" for c in self._fixed]
-        notes = [style.text(f"Class: {title(answers, names)}.")] if answers.title else []
+        notes = [style.text(f"Class: {title(answers, names)}.")] if answers.asked.title else []
         notes += [f"Given {', '.join(facts)}."] if facts else []
         words = [f"Solved for {goal}."] if (goal := solved_for(answers)) else []
-        if answers.claim:
-            words += [guarantee(answers.claim, "delta" in names), *self._assumptions.sentences()]
-        return [*notes, *map(style.sentence, (*words, *answers.notes))]
+        if answers.asked.claim:
+            words += [
+                guarantee(answers.asked.claim, "delta" in names),
+                *self._assumptions.sentences(),
+            ]
+        return [*notes, *map(style.sentence, (*words, *answers.display.notes))]
 
 
 def markdown(answers: Answers) -> Iterator[str]:

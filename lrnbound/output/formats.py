@@ -59,7 +59,7 @@ def choose_columns(answers: Answers, names: str | None) -> Answers:
             advice = _COMES_WITH.get(name) or suggestion(name, known)
             raise InputError(f"--columns: there is no {quoted(name)}. {advice}")
     columns = tuple(known[name] for name in dict.fromkeys(wanted))
-    return answers._replace(columns=columns, chosen=True)
+    return answers._replace(columns=columns).shown(chosen=True)
 
 
 def render(answers: Answers, form: str, verbatim: bool, terminal: bool) -> Iterator[str]:
@@ -91,10 +91,10 @@ def _pages(answers: Answers) -> Iterator[list[Answer]]:
 
 
 def _values(answers: Answers) -> Iterator[str]:
-    columns = answers.columns if answers.chosen else (answers.answer,)
+    columns = answers.columns if answers.display.chosen else (answers.answer,)
     for rows in _pages(answers):
         cells = [column.texts(rows) for column in columns]
-        if answers.pivoted:  # an empty field would shift the later ones, for awk or read
+        if answers.display.pivoted:  # an empty field would shift the later ones, for awk or read
             cells = [[text or "nan" for text in texts] for texts in cells]
         yield "".join(" ".join(line) + "\n" for line in zip(*cells, strict=True))
 

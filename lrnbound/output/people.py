@@ -10,9 +10,10 @@ from typing import Any
 from lrnbound.ask.rows import ESTIMATES, WORDS, Answer, Answers, Column, input_text, settings_of
 from lrnbound.numerics.reals import Magnitude
 from lrnbound.numerics.rounding import DOWN
+from lrnbound.theory.assumptions import PREDICTORS, Assumption, Phrase
 from lrnbound.theory.evidence import Range
 from lrnbound.theory.measured import Provenance, sample_lines
-from lrnbound.theory.statement import PREDICTORS, Assumption, Claim, Phrase
+from lrnbound.theory.statement import Claim
 
 THE_REST = "--method all shows the other methods."
 REMARKS = Column("", "remarks", WORDS)
@@ -25,11 +26,13 @@ def fixed_and_varying(
 ) -> tuple[list[Column], list[Column]]:
     """What was given and can be said once, and the columns of the body. An empty column is in
     neither. `whole` is whether these are all the rows."""
-    if answers.chosen:
+    if answers.display.chosen:
         return [], list(answers.columns)
     fixed: list[Column] = []
     body: list[Column] = []
-    is_capacity = answers.claim is None and not (answers.joined or answers.pivoted)
+    is_capacity = answers.asked.claim is None and not (
+        answers.source.joined or answers.display.pivoted
+    )
     for column in _columns(answers):
         cells = {*column.texts(rows)}
         same = column.constant or (whole and len(cells) == 1)
@@ -42,14 +45,16 @@ def fixed_and_varying(
 
 def _columns(answers: Answers) -> list[Column]:
     """A swept target stands ahead of the results, and the flags become one column of words."""
-    columns = [c for c in answers.columns if not (answers.target and c.key == "target")]
-    if not answers.joined and (answers.column("model") or answers.column("group")):
+    columns = [c for c in answers.columns if not (answers.asked.target and c.key == "target")]
+    if not answers.source.joined and (answers.column("model") or answers.column("group")):
         # The variance is measured for each, and wide.
         columns = [c for c in columns if c.constant or c.key != "sample_variance"]
     target = answers.column("target")
-    if answers.target and target and not target.constant:
+    if answers.asked.target and target and not target.constant:
         columns.insert(next(i for i, c in enumerate(columns) if not c.is_input) + 1, target)
-    return [*(c for c in columns if c.key not in _FLAGS), REMARKS] if answers.claim else columns
+    return (
+        [*(c for c in columns if c.key not in _FLAGS), REMARKS] if answers.asked.claim else columns
+    )
 
 
 def with_remarks(answers: Answers) -> Iterable[Answer]:
@@ -67,7 +72,7 @@ def with_remarks(answers: Answers) -> Iterable[Answer]:
         ]
         return ", ".join(filter(None, words))
 
-    if answers.claim is None or answers.chosen:
+    if answers.asked.claim is None or answers.display.chosen:
         return answers.rows
     return (row.with_cells(remarks=remarks(row)) for row in answers.rows)
 
@@ -116,22 +121,22 @@ def guarantee(claim: Claim, delta_is_fixed: bool) -> str:
 
 def title(answers: Answers, fixed: Collection[str]) -> str:
     """The class, for a table in which the `fixed` columns do not change."""
-    is_alone = "size" in fixed and answers.inputs.get("size") == Magnitude.of(1)
-    if is_alone and answers.title == PREDICTORS:
+    is_alone = "size" in fixed and answers.asked.inputs.get("size") == Magnitude.of(1)
+    if is_alone and answers.asked.title == PREDICTORS:
         return "one predictor, chosen before the data"
-    return answers.title
+    return answers.asked.title
 
 
 def solved_for(answers: Answers) -> str:
     """The question in words, such as "the least m with bound ≤ 0.05"; or nothing."""
-    target, column = answers.target, answers.column("target")
+    target, column = answers.asked.target, answers.column("target")
     if target is None:
         return ""
     value = input_text(target.value) if column and column.constant else "target"
     goal = f"{target.column} {'≥' if target.is_floor else '≤'} {value}"
     if answers.answer.name == "power":
         return f"the chance that a test has {goal}"
-    if "power" in answers.inputs:
+    if "power" in answers.asked.inputs:
         return f"the least m from which on a test has {goal}, with that power"
     extreme = "largest" if answers.answer.direction == DOWN else "least"
     return f"the {extreme} {answers.answer.name} with {goal}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from lrnbound.ask.rows import ESTIMATES, USER_TEXT, Answer, Answers, Column
+from lrnbound.ask.rows import ESTIMATES, USER_TEXT, Answer, Answers, Asked, Column, Display
 from lrnbound.errors import InputError, quoted, suggestion
 from lrnbound.numerics.rounding import HUMAN_DIGITS
 from lrnbound.output.formats import FOR_PEOPLE, choose_columns
@@ -19,8 +19,8 @@ from lrnbound.output.people import (
     solved_for,
     title,
 )
+from lrnbound.theory.assumptions import Phrase
 from lrnbound.theory.parameters import OBSERVATIONS
-from lrnbound.theory.statement import Phrase
 
 MOST_ROWS, _MOST_COLUMNS = 200_000, 200
 WITH_TARGET = "A solved file needs its column target: if it has none, write it again."
@@ -29,28 +29,31 @@ WITH_TARGET = "A solved file needs its column target: if it has none, write it a
 def pivot(answers: Answers, name: str, form: str, columns: str | None) -> Answers:
     """The answers by the values of the input `name`. `columns` chooses among the new columns."""
     across, for_people = _column_across(answers, name), form in FOR_PEOPLE
-    wanted = (row for row in answers.rows if row.best or answers.joined or across.name == "method")
+    wanted = (
+        row for row in answers.rows if row.best or answers.source.joined or across.name == "method"
+    )
     rows = list(islice(wanted, MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise InputError(f"--pivot takes {MOST_ROWS:,} rows at most. Use coarser steps.")
     flags = [c for c in answers.columns if c.key == "selected" and form != "value"]
-    if across.name == "method" and for_people and answers.has_rivals:
+    if across.name == "method" and for_people and answers.choice.has_rivals:
         flags.insert(0, Column.of("best"))
-        if answers.brief and form == "table" and columns is None:
+        if answers.display.brief and form == "table" and columns is None:
             every, rows = rows, shortlist(rows, leading_methods(rows))
-            answers = answers._replace(notes=(THE_REST,) * (len(rows) < len(every)))
+            answers = answers.shown(notes=(THE_REST,) * (len(rows) < len(every)))
     wide = choose_columns(_widen(answers, rows, across, flags, for_people), columns)
-    if form == "value" and not wide.chosen:
-        wide = wide._replace(columns=tuple(c for c in wide.columns if not c.is_input), chosen=True)
+    if form == "value" and not wide.display.chosen:
+        results = tuple(column for column in wide.columns if not column.is_input)
+        wide = wide._replace(columns=results).shown(chosen=True)
     return _with_headings(wide, answers, across) if for_people else wide
 
 
 def _unlisted(answers: Answers) -> list[Column]:
     """The inputs that the entries depend on, and that are no column, such as --errors."""
     taken = {column.name for column in answers.columns if column.is_input}
-    taken |= {answers.target.name} if answers.target else set()
-    swept = [column for column in answers.swept if column.name not in taken]
-    return [*swept, *filter(None, [answers.fixed_count])]
+    taken |= {answers.asked.target.name} if answers.asked.target else set()
+    swept = [column for column in answers.source.swept if column.name not in taken]
+    return [*swept, *filter(None, [answers.asked.fixed_count])]
 
 
 def _column_across(answers: Answers, name: str) -> Column:
@@ -60,13 +63,17 @@ def _column_across(answers: Answers, name: str) -> Column:
         if column.is_input or column.name in ("method", *ESTIMATES)
         if column.key != answers.answer.key
     }
-    if answers.target and (target := answers.column("target")):
+    if answers.asked.target and (target := answers.column("target")):
         known["target"] = target  # and not an earlier run's, which --cases has carried along
-        known.setdefault(answers.target.name, target)
+        known.setdefault(answers.asked.target.name, target)
     wanted = name.strip().casefold()
     found = known.get(wanted) or known.get(wanted.replace("-", "_"))
     if found is None:
-        advice = WITH_TARGET if answers.joined and wanted == "target" else suggestion(wanted, known)
+        advice = (
+            WITH_TARGET
+            if answers.source.joined and wanted == "target"
+            else suggestion(wanted, known)
+        )
         raise InputError(f"--pivot: {quoted(name)} is no input. {advice * bool(known)}".strip())
     return found
 
@@ -82,7 +89,7 @@ def _widen(
             f"{_MOST_COLUMNS}. Pivot on an input with fewer values."
         )
     inputs = [c for c in (*answers.columns, *_unlisted(answers)) if c.is_input]
-    inputs.sort(key=lambda column: column.key == "target" and not answers.joined)
+    inputs.sort(key=lambda column: column.key == "target" and not answers.source.joined)
     texts = {column: column.texts(rows) for column in inputs}
     fixed = [column for column in inputs if len({*texts[column]}) == 1]
     keys: list[Column] = []
@@ -92,7 +99,7 @@ def _widen(
             follows = column not in fixed and _is_function(texts[column], heads)
             follows &= (column.key, across.key) != ("source", "target")
             (tied if follows else keys).append(column)
-    source = answers.column("source") if answers.joined else None
+    source = answers.column("source") if answers.source.joined else None
     of_source: list[Column] = []  # each source has its own, so for people they go in the notes
     if source in keys and for_people:
         own = (key for key in keys if key not in (source, *fixed))
@@ -127,9 +134,8 @@ def _widen(
         [_line(answers, own, across, keys, every, flags) for own in lines.values()],
         tuple(columns),
         answer=columns[len(keys)],
-        title=title(answers, [column.name for column in fixed]),
-        pivoted=True,
-        notes=(*notes, *answers.notes),
+        asked=Asked(title=title(answers, [column.name for column in fixed])),
+        display=Display(pivoted=True, notes=(*notes, *answers.display.notes)),
     )
 
 
@@ -148,7 +154,7 @@ def _line(
             raise InputError(
                 f"--pivot {across.name}: two rows with the same inputs have different answers "
                 f"under {quoted(head)}. Keep one method, or add a column that tells them apart."
-                + (f" {WITH_TARGET}" if answers.joined else "")
+                + (f" {WITH_TARGET}" if answers.source.joined else "")
             )
     marked = (", ".join(row.cells["head"] for row in rows if flag.get(row)) for flag in flags)
     return Answer({}, (*(key.get(rows[0]) for key in keys), *map(entries.get, heads), *marked))
@@ -167,7 +173,7 @@ def _with_headings(wide: Answers, narrow: Answers, across: Column) -> Answers:
 
 
 def _goal(answers: Answers) -> str:
-    return answers.target.name if answers.target else "target"
+    return answers.asked.target.name if answers.asked.target else "target"
 
 
 def _heading(answers: Answers, across: Column, head: str) -> str:
@@ -207,8 +213,8 @@ def _facts(answers: Answers, rows: list[Answer], across: Column, tied: list[Colu
 def _notes(answers: Answers, rows: list[Answer], across: Column, tied: list[Column]) -> list[str]:
     notes = [f"Each entry is {solved_for(answers) or f'the value of {answers.answer.name}'}."]
     notes += _facts(answers, rows, across, tied)
-    if answers.claim:
-        notes.insert(1, guarantee(answers.claim, delta_is_fixed=False))
+    if answers.asked.claim:
+        notes.insert(1, guarantee(answers.asked.claim, delta_is_fixed=False))
         if across.name != "method":
             names = dict.fromkeys(row.cells["method"] for row in rows)
             notes.append(f"Method{'s' * (len(names) > 1)}: {', '.join(names)}.")

@@ -35,21 +35,21 @@ def chart_of(
         return _intervals(answers, [row for row in rows if row.best], names, gate)
     x = x or _x_axis(answers, settings)
     y, panels = answers.answer.name, _panels(answers, rows, x)
-    is_target = answers.target is not None and x.name == answers.target.name
+    is_target = answers.asked.target is not None and x.name == answers.asked.target.name
     y_name = _AXES.get(y, y)
-    if answers.claim and y in ("bound", "lower"):
-        quantity = answers.claim.quantity.name.removeprefix("the ")
+    if answers.asked.claim and y in ("bound", "lower"):
+        quantity = answers.asked.claim.quantity.name.removeprefix("the ")
         y_name = f"{'lower ' * (y == 'lower')}bound on the {quantity}"
     chart = Chart(
         _title(answers, settings),
         f"target {x.name}" if is_target else _AXES.get(x.name, x.name),
         y_name,
         panels,
-        None if answers.vacuous_from is None else ("vacuous", answers.vacuous_from),
+        None if answers.asked.vacuous_from is None else ("vacuous", answers.asked.vacuous_from),
     )
     if (
         (x.name == "m" and answers.column("log_sauer"))
-        and not answers.joined
+        and not answers.source.joined
         and (vc_dim := answers.column("vc_dim"))
     ):
         label = "VC dimension" if vc_dim.direction == NEAREST else "bound on the VC dimension"
@@ -60,10 +60,10 @@ def chart_of(
 def _interval_names(answers: Answers, rows: list[Answer]) -> list[str]:
     """A name for each setting, or none if the rows are to be drawn as lines."""
     has_bounds = all(row.basis.claim and row.basis.claim.has_bound for row in rows)
-    if answers.swept or answers.target or not has_bounds:
+    if answers.source.swept or answers.asked.target or not has_bounds:
         return []
     settings, first = [row for row in rows if row.first], answers.columns[0]
-    if answers.line is None:
+    if answers.source.line is None:
         columns = [c for c in answers.columns if c.key in _NAMES and not c.constant]
         return list(map(", ".join, zip(*(c.texts(settings) for c in columns), strict=True)))
     # In a file of cases, releases 1.0 and 1.1 are names; a row number is none.
@@ -81,8 +81,8 @@ def _intervals(
         raise InputError(
             f"--plot can show {_MOST_INTERVALS} models and groups at most. Use --where."
         )
-    assert answers.claim is not None
-    quantity, fixed = answers.claim.quantity, _facts(answers, rows)
+    assert answers.asked.claim is not None
+    quantity, fixed = answers.asked.claim.quantity, _facts(answers, rows)
 
     def interval(name: str, row: Answer) -> Interval:
         selected = ", selected" if row.cells.get("selected") else ""
@@ -91,7 +91,7 @@ def _intervals(
         return Interval(label, float(row.cells[quantity.estimate]), ends)
 
     return IntervalChart(
-        f"{guarantee(answers.claim, 'delta' in fixed)}\n{capital(title(answers, fixed))}",
+        f"{guarantee(answers.asked.claim, 'delta' in fixed)}\n{capital(title(answers, fixed))}",
         quantity.name,
         list(map(interval, names, rows)),
         gate and (f"gate at {shown(gate.value)}", float(gate.value)),
@@ -100,20 +100,20 @@ def _intervals(
 
 def _x_axis(answers: Answers, settings: list[Answer]) -> Column:
     """The option with the most values. A sweep goes before a file's column, and m wins a tie."""
-    options = [*answers.supplied, *answers.swept]
+    options = [*answers.source.supplied, *answers.source.swept]
     counts = {column: len({*column.values(settings)}) for column in options}
 
     def merit(column: Column) -> tuple[bool, bool, int, bool, int]:
-        is_swept = column in answers.swept
+        is_swept = column in answers.source.swept
         is_cause = is_swept or column.name not in OBSERVATIONS
         return is_swept, is_cause, counts[column], column.name == "m", options.index(column)
 
     if varying := [column for column in options if counts[column] > 1]:
         return max(varying, key=merit)
-    if not answers.joined:
+    if not answers.source.joined:
         raise InputError(
             "--plot needs a number that differs between the rows of --cases, or a sweep."
-            if answers.line
+            if answers.source.line
             else "--plot draws a sweep, as in -m 1e2..1e6:x10, the rows of --cases, or the bounds "
             "of several models or groups."
         )
@@ -128,8 +128,8 @@ def _setting_labels(answers: Answers, settings: list[Answer], x: Column) -> list
     several lines only by what it takes to have one point at each x."""
     names = [c for c in answers.columns if c.key in _NAMES and c != x]
     names = [c for c in names if c.key == "source" or len({*c.texts(settings)}) > 1]
-    names += [column for column in answers.swept if column != x]
-    results = ("method", *ESTIMATES) if answers.joined else ()
+    names += [column for column in answers.source.swept if column != x]
+    results = ("method", *ESTIMATES) if answers.source.joined else ()
     others = [c for c in answers.columns if c.is_input or c.name in results]
     others = [c for c in others if c not in names and x.name != c.name != answers.answer.name]
     parts: dict[tuple[str, ...], list[int]] = defaultdict(list)
@@ -166,7 +166,7 @@ def _label(column: Column, row: Answer) -> str:
 def _panels(answers: Answers, rows: list[Answer], x: Column) -> dict[str, dict[str, Line]]:
     """A panel for each setting; or, if there is one method, one panel with a line for each."""
     lines = _lines(answers, rows, x)
-    if answers.brief and answers.has_rivals:
+    if answers.display.brief and answers.choice.has_rivals:
         wanted, count = leading_methods(rows), len(lines)
         lines = {key: line for key, line in lines.items() if key[1] in wanted}
         if len(lines) < count:
@@ -175,9 +175,9 @@ def _panels(answers: Answers, rows: list[Answer], x: Column) -> dict[str, dict[s
     if len(labels) == 1 and any(setting for setting, _ in lines):
         if len(lines) > MOST_LINES:
             crowded = f"--plot can show {MOST_LINES} lines at most. Choose another --x."
-            raise InputError(crowded if answers.joined else CROWDED)
+            raise InputError(crowded if answers.source.joined else CROWDED)
         plain = {setting: line._replace(bold=False) for (setting, _), line in lines.items()}
-        return {"" if answers.joined else labels.pop(): plain}
+        return {"" if answers.source.joined else labels.pop(): plain}
     panels: dict[str, dict[str, Line]] = defaultdict(dict)
     for (setting, label), line in lines.items():
         panels[setting][label] = line._replace(bold=line.bold and len(labels) > 1)
@@ -189,26 +189,23 @@ def _panels(answers: Answers, rows: list[Answer], x: Column) -> dict[str, dict[s
 def _lines(answers: Answers, rows: list[Answer], x: Column) -> dict[tuple[str, str], Line]:
     """A line for each setting and method. It is bold if it is the best throughout."""
     settings = _setting_labels(answers, [row for row in rows if row.first], x)
-    limits = answers.claim.quantity.limits if answers.claim else ("", "")
+    limits = answers.asked.claim.quantity.limits if answers.asked.claim else ("", "")
     lines: dict[tuple[str, str], Line] = {}
     is_split, index = any(settings), -1
     for row, place in zip(rows, x.values(rows), strict=True):
         index += row.first
-        for label, y in _heights(answers, row, is_split).items() if place is not None else ():
+        if place is None:
+            continue
+        for label, y in _heights(answers, row, is_split).items():
             line = lines.get((settings[index], label)) or Line([], [], bold=True)
             line.points.append((place, y))
             if answers.answer.name == limits[0] and row.cells.get(limits[1]) is not None:
                 line.twin.append((place, row.cells[limits[1]]))
-            is_best = row.best if answers.claim else label == answers.answer.name
+            is_best = row.best if answers.asked.claim else label == answers.answer.name
             selected = (place, y) if row.cells.get("selected") is True else line.selected
             lines[settings[index], label] = Line(*line[:2], line.bold and is_best, selected)
-    for source in dict.fromkeys(row.cells["source"] for row in rows if answers.joined):
-        own = [row for row in rows if row.cells["source"] == source]
-        if all(None in (x.get(row), answers.answer.get(row)) for row in own):
-            raise InputError(
-                f"{quoted(source)} has no {answers.answer.name} against {x.name}. Choose with --x "
-                "and --y."
-            )
+    if answers.source.joined:
+        _check_sources(answers, rows, x)
     for (setting, _), line in lines.items():
         if len({*line.points}) > len({place for place, _ in line.points}):
             raise InputError(
@@ -218,10 +215,21 @@ def _lines(answers: Answers, rows: list[Answer], x: Column) -> dict[tuple[str, s
     return lines
 
 
+def _check_sources(answers: Answers, rows: Sequence[Answer], x: Column) -> None:
+    """Refuses a joined file that has no point to draw."""
+    for source in dict.fromkeys(row.cells["source"] for row in rows):
+        own = [row for row in rows if row.cells["source"] == source]
+        if all(None in (x.get(row), answers.answer.get(row)) for row in own):
+            raise InputError(
+                f"{quoted(source)} has no {answers.answer.name} against {x.name}. Choose with --x "
+                "and --y."
+            )
+
+
 def _heights(answers: Answers, row: Answer, is_split: bool) -> dict[str, Any]:
     y = answers.answer.get(row)
-    if answers.claim:
-        return {"the best method" if answers.best_only else row.cells["method"]: y}
+    if answers.asked.claim:
+        return {"the best method" if answers.choice.best_only else row.cells["method"]: y}
     columns = [] if is_split else [answers.column(name) for name in ("sauer", "textbook")]
     peers = {c.name: c.get(row) for c in columns if c and not c.is_input and c.get(row)}
     return {answers.answer.name: y, **peers}
@@ -229,10 +237,10 @@ def _heights(answers: Answers, row: Answer, is_split: bool) -> dict[str, Any]:
 
 def _facts(answers: Answers, rows: list[Answer]) -> Mapping[str, str]:
     """What was given, and is the same in every row."""
-    has_estimates = answers.claim or answers.joined
+    has_estimates = answers.asked.claim or answers.source.joined
     columns = [c for c in answers.columns if c.is_input or (has_estimates and c.name in ESTIMATES)]
-    columns = [c for c in columns if not (answers.target and c.key == "target")]
-    columns += [*answers.supplied, *filter(None, [answers.fixed_count])]
+    columns = [c for c in columns if not (answers.asked.target and c.key == "target")]
+    columns += [*answers.source.supplied, *filter(None, [answers.asked.fixed_count])]
     texts = {c.name: {*c.texts(rows, HUMAN_DIGITS)} for c in columns if c.kind != USER_TEXT}
     facts = {name: own.pop() for name, own in texts.items() if len(own) == 1 and own != {""}}
     if facts.keys() & {*OBSERVATIONS} - {"score"}:  # then the estimate says it again
@@ -242,8 +250,8 @@ def _facts(answers: Answers, rows: list[Answer]) -> Mapping[str, str]:
 
 def _title(answers: Answers, settings: list[Answer]) -> str:
     facts, lead = _facts(answers, settings), solved_for(answers)
-    if answers.claim and not lead:
-        lead = guarantee(answers.claim, "delta" in facts)
+    if answers.asked.claim and not lead:
+        lead = guarantee(answers.asked.claim, "delta" in facts)
     given = printable(", ".join(f"{name} = {text}" for name, text in facts.items()))
     subject = ": ".join(filter(None, [capital(title(answers, facts)), given]))
     return f"{capital(lead)}\n{subject}".strip()

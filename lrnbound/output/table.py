@@ -44,23 +44,25 @@ def table(answers: Answers, terminal: bool) -> Iterator[str]:
     first = next(screens)
     whole = (second := next(screens, None)) is None
     fixed, columns = fixed_and_varying(answers, first, whole)
-    if not answers.chosen:  # a sweep reads best with what was asked on the left
+    if not answers.display.chosen:  # a sweep reads best with what was asked on the left
         columns.sort(key=lambda column: not column.is_input)
     yield drawn(*_heading(answers, first, fixed, whole, width))
     if whole and (counts := _growth(answers, first, columns)):
         yield drawn("", *_body(*counts, width))
     assumptions, is_short = Assumptions(), False
     for every in chain([first], [second] if second else [], screens):
-        rows = shortlist(every) if answers.brief and answers.has_rivals else every
+        rows = shortlist(every) if answers.display.brief and answers.choice.has_rivals else every
         is_short |= len(rows) < len(every)
-        if answers.claim:
+        if answers.asked.claim:
             assumptions.add(rows)
         yield drawn("", *_body(columns, rows, width))
-    if answers.claim:
+    if answers.asked.claim:
         rest = _wrapped("", THE_REST.split(), width, "dim") if is_short else []
         yield drawn("", *rest, *(Text(line, "dim") for line in assumptions.lines(width)))
-    if answers.notes:
-        notes = (_wrapped("", printable(note).split(), width, "dim") for note in answers.notes)
+    if answers.display.notes:
+        notes = (
+            _wrapped("", printable(note).split(), width, "dim") for note in answers.display.notes
+        )
         yield drawn("", *chain.from_iterable(notes))
 
 
@@ -92,13 +94,17 @@ def _heading(
         return [pair + "," for pair in pairs[:-1]] + pairs[-1:]
 
     shown = {column.name for column in fixed}
-    if answers.claim:
-        yield from _wrapped("", guarantee(answers.claim, "delta" in shown).split(), width, "bold")
+    if answers.asked.claim:
+        yield from _wrapped(
+            "", guarantee(answers.asked.claim, "delta" in shown).split(), width, "bold"
+        )
         yield Text()
     samples = dict.fromkeys(sample for row in rows for sample in row.basis.samples)
     parts = {
         "Class": title(answers, shown).split(),
-        "Positive": [repr(answers.positive), "against the rest"] if answers.positive else [],
+        "Positive": [repr(answers.asked.positive), "against the rest"]
+        if answers.asked.positive
+        else [],
         "Sample": printable("; ".join(sample_lines(samples))).split(),
         "Given": listing([_pair(column, rows[0]) for column in fixed]),
         "Capacity": listing(_capacity(rows, shown) if whole else []),
@@ -132,7 +138,7 @@ def _growth(
 ) -> tuple[list[Column], list[Answer]] | None:
     """The growth function of each setting, where that is too many for the heading."""
     settings = [row for row in rows if row.capacity and "2^m" in row.capacity]
-    if answers.target or answers.chosen or len(settings) < 2:
+    if answers.asked.target or answers.display.chosen or len(settings) < 2:
         return None
     figures = [{name: (row.capacity or {})[name] for name in ("growth", "2^m")} for row in settings]
     if all(own == figures[0] for own in figures):

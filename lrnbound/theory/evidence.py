@@ -81,7 +81,7 @@ class Evidence:
 
 
 class Observed(Evidence):
-    """A mean loss was seen."""
+    """Evidence in which a mean loss was seen."""
 
     __slots__ = ()
 
@@ -170,7 +170,7 @@ class Correct(Count):
 
 
 def _as_counted(rate: Exact, m: int) -> Exact:
-    """A float's long decimal that is within 1e-15 of k/m was worked out as k/m, and is that."""
+    """The rate k/m, if `rate` is a float's long decimal within 1e-15 of it; else `rate`."""
     if rate.denominator < 10**13 or m > 10**12:
         return rate
     nearest = Fraction(round(rate * m), m)
@@ -243,7 +243,7 @@ class Tally(Mean):
         range: Range | None = None,
         slack: float = 0.0,
     ) -> None:
-        """Deviations are exact; or, if there are many, floats that err by `slack` at most."""
+        """Takes deviations that are exact or, if there are many, floats within `slack`."""
         super().__init__(
             int(sum(counts) if isinstance(counts, Sequence) else counts.sum()), mean, range
         )
@@ -329,7 +329,7 @@ class Paired(Tally):
 
 
 class PairedCounts(Paired):
-    """Of results that are right or wrong: how often only the candidate is right, or only wrong."""
+    """Right-or-wrong results in pairs: how often only the candidate is right, or only wrong."""
 
     __slots__ = ()
 
@@ -349,7 +349,10 @@ class PairedCounts(Paired):
 
 
 class PairedRates(PairedCounts):
-    """The shares of such examples. As counts, they are rounded against the candidate."""
+    """The shares of examples that only the candidate gets right, or only gets wrong.
+
+    As counts, they are rounded against the candidate.
+    """
 
     __slots__ = ("better_rate", "worse_rate")
 
@@ -366,7 +369,7 @@ class PairedRates(PairedCounts):
 
 
 def observation(seen: Evidence) -> Observed:
-    """Refuses evidence without an observed error, for a theorem that reads one."""
+    """The evidence, for a theorem that reads an observed error. It is refused without one."""
     if not isinstance(seen, Observed):
         raise InputError("this bound needs an observed error, which is never taken to be zero.")
     return seen

@@ -114,7 +114,10 @@ class Merge(NamedTuple):
 
 
 class Provenance(NamedTuple):
-    """The counts cover every group of a sample, so `examples` is the sum of the groups' m."""
+    """What became of a file's rows on their way to being examples.
+
+    The counts cover every group of a sample, so `examples` is the sum of the groups' m.
+    """
 
     read: int
     conditions: tuple[tuple[str, int], ...] = ()  # each as typed, with the rows that it left out
@@ -143,8 +146,10 @@ class Provenance(NamedTuple):
 
 
 def sample_lines(samples: Iterable[Provenance]) -> list[str]:
-    """One for the candidate and one for a baseline. Counts that differ between models, or between
-    the settings of a sweep, become ranges."""
+    """What became of the rows, in a line for the candidate and one for a baseline.
+
+    Counts that differ between models, or between the settings of a sweep, become ranges.
+    """
     sides: dict[bool, list[Provenance]] = {}
     for sample in samples:
         sides.setdefault(sample.is_baseline, []).append(sample)

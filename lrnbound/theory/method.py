@@ -6,10 +6,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from lrnbound.errors import InputError, list_parameters, listed
 from lrnbound.numerics.reals import Exact, Real
 from lrnbound.record import Record
+from lrnbound.theory.assumptions import Assumption
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.evidence import Evidence, Observed
 from lrnbound.theory.problem import Figures, P
-from lrnbound.theory.statement import Assumption, Chance, Form, Statement
+from lrnbound.theory.statement import Chance, Form, Statement
 
 T = TypeVar("T")
 
@@ -37,15 +38,21 @@ class Need(NamedTuple, Generic[T]):
     varies: bool = False  # it depends on the parameters' values, not only on which are given
 
 
-class Theorem(Record, Generic[T]):
-    """Help, tables, `explain`, completions and the manual all read this."""
+class Text(NamedTuple):
+    """What help, `explain` and the manual say of a theorem."""
 
-    name: str
     formula: str
     guarantee: str
     fixed: str  # what must be chosen before the data are seen
     source: str
     example: str
+
+
+class Theorem(Record, Generic[T]):
+    """A named result, with its conditions and its text."""
+
+    name: str
+    text: Text
     needs: tuple[Need[T], ...] = ()
     assumes: tuple[str, ...] = ()
 
@@ -58,8 +65,47 @@ class Theorem(Record, Generic[T]):
         return None
 
 
+class Shape(NamedTuple):
+    """What kind of bound a method's `gap` gives."""
+
+    reads_error: bool = False  # it changes with the observed error
+    in_range: bool = False  # it never leaves the loss's range, so rounding must not either
+    symmetric: bool = False  # it is two-sided as it stands
+    own_excess: bool = False  # it bounds the excess risk itself
+
+
+class Standing(NamedTuple):
+    """How a method stands among its rivals.
+
+    The best row is the least of those with the lowest rank. Methods share a rank only if their
+    least is still a theorem: the winner does not depend on the data, or their failures nest.
+    """
+
+    rank: int | Callable[[Situation[Any]], int] = 1
+    # Shown even when it is far from the best: a textbook's, or one that has an option of its own.
+    featured: bool = False
+    # The name of a method that is sure to be no larger, so that a search for the best skips this.
+    outdone_by: Callable[[Evidence], str | None] | None = None
+
+
+class Aids(NamedTuple):
+    """What the solver and long sweeps may know of a method's `gap`."""
+
+    counts: bool = False  # it jumps where ceil(error * m) does
+    # How far it may stand above a curve that falls steadily with m.
+    roughness: Callable[[Any, Evidence, Chance], float] | None = None
+    # A whole number that grows with m. The gap may jump wherever that changes.
+    steps: Callable[[Any, int], int] | None = None
+    # For plans: a gap that is no smaller and has no jumps; and ln of the delta that a gap needs,
+    # which need only be sharp near the last argument.
+    smooth: Callable[[Any, Evidence, Chance], Real] | None = None
+    log_tail: Callable[[Evidence, Exact, float], float] | None = None
+    # The gaps of many samples at once, with None for each that it leaves to `gap`.
+    batch: Callable[[Sequence[Evidence], Sequence[Chance]], Sequence[Real | None]] | None = None
+
+
 class Method(Theorem[Situation[P]]):
-    """An upper bound on the true risk."""
+    """A theorem that bounds the true risk from above."""
 
     # Epsilon: except with that chance, the true risk is at most the observed error plus this.
     gap: Callable[[P, Evidence, Chance], Real]
@@ -67,65 +113,38 @@ class Method(Theorem[Situation[P]]):
     details: Callable[[P, Evidence, Chance, Real], Sequence[Assumption]] | None = None
     # If `gap` can be infinite: why the sample then proves nothing.
     lacks: Callable[[Situation[P], Chance], str] | None = None
-    # Shown even when it is far from the best: a textbook's, or one that has an option of its own.
-    featured: bool = False
-    reads_error: bool = False  # `gap` changes with the observed error
-    in_range: bool = False  # the bound never leaves the loss's range, so rounding must not either
-    symmetric: bool = False  # two-sided as it stands
-    own_excess: bool = False  # `gap` bounds the excess risk itself
-    # The best row is the least of those with the lowest rank. Methods share a rank only if their
-    # least is still a theorem: the winner does not depend on the data, or their failures nest.
-    rank: int | Callable[[Situation[P]], int] = 1
-    # For the solver: `gap` jumps where ceil(error * m) does; and it may stand `roughness` above a
-    # curve that falls steadily with m.
-    counts: bool = False
-    roughness: Callable[[P, Evidence, Chance], float] | None = None
-    # It may also jump wherever this whole number, which grows with m, changes.
-    steps: Callable[[P, int], int] | None = None
-    # For plans: a gap that is no smaller and has no jumps; and ln of the delta that a gap needs,
-    # which need only be sharp near the last argument.
-    smooth: Callable[[P, Evidence, Chance], Real] | None = None
-    log_tail: Callable[[Evidence, Exact, float], float] | None = None
-    # `gap` for many samples at once, or None for each that it leaves to `gap`.
-    batch: Callable[[Sequence[Evidence], Sequence[Chance]], Sequence[Real | None]] | None = None
-    # The name of a method that is sure to be no larger, so that a search for the best skips this.
-    outdone_by: Callable[[Evidence], str | None] | None = None
+    shape: Shape = Shape()
+    standing: Standing = Standing()
+    aids: Aids = Aids()
 
     def rank_in(self, situation: Situation[P]) -> int:
-        return self.rank if isinstance(self.rank, int) else self.rank(situation)
+        rank = self.standing.rank
+        return rank if isinstance(rank, int) else rank(situation)
 
     def chance(self, statement: Statement) -> Chance:
-        """One use of the method may spend this. If it is used on both sides, each gets half."""
-        if statement.form is Form.ONE_SIDED or self.symmetric or self.own_excess:
+        """The share of delta for one use of the method: half, if it is used on both sides."""
+        if statement.form is Form.ONE_SIDED or self.shape.symmetric or self.shape.own_excess:
             return statement.whole
         return statement.halved
 
-    def distances(self, problem: P, statement: Statement) -> Callable[[Evidence], Distances]:
-        """The function from a sample to its distances, in the form of the statement."""
-        chance, gap = self.chance(statement), self.gap
-
-        def excess(seen: Evidence) -> Distances:
-            distance = gap(problem, seen.unseen(), chance) * (1 if self.own_excess else 2)
-            return distance, distance
-
-        def lopsided(seen: Evidence) -> Distances:
-            mirror = seen.mirrored() if isinstance(seen, Observed) else None
-            above = gap(problem, seen, chance)
-            return above, above if mirror is None else gap(problem, mirror, chance)
-
-        def alike(seen: Evidence) -> Distances:
-            distance = gap(problem, seen, chance)
-            return distance, distance
-
-        if statement.is_excess:
-            return excess
-        return lopsided if statement.form is Form.TWO_SIDED and self.reads_error else alike
+    def distances(self, situation: Situation[P]) -> Distances:
+        """How far the truth may lie above and below the observed error."""
+        problem, seen, statement = situation
+        chance = self.chance(statement)
+        if statement.form is Form.EXCESS:
+            excess = self.gap(problem, seen.unseen(), chance) * (1 if self.shape.own_excess else 2)
+            return excess, excess
+        above = self.gap(problem, seen, chance)
+        is_lopsided = statement.form is Form.TWO_SIDED and self.shape.reads_error
+        if is_lopsided and isinstance(seen, Observed):
+            return above, self.gap(problem, seen.mirrored(), chance)
+        return above, above
 
     def reach(self, situation: Situation[P], both_sides: bool) -> Real:
         """The distance above the observed error, or the larger of the two."""
         problem, seen, statement = situation
         if both_sides or statement.is_excess:
-            return max(self.distances(problem, statement)(seen))
+            return max(self.distances(situation))
         return self.gap(problem, seen, self.chance(statement))
 
 
@@ -178,7 +197,7 @@ def applicable(
 def outdone(methods: Sequence[Method[P]], seen: Evidence) -> list[Method[P]]:
     """The methods that cannot be best. To leave them out also settles ties that rounding breaks."""
     names = [method.name for method in methods]
-    return [method for method in methods if method.outdone_by and method.outdone_by(seen) in names]
+    return [m for m in methods if (rival := m.standing.outdone_by) and rival(seen) in names]
 
 
 def best_of(

@@ -19,7 +19,6 @@ class Metric(NamedTuple):
     rows: str = ""  # those rows, in words
 
 
-ABOUT_METRIC = "the metric is "  # starts the assumption that names it
 METRICS = {
     "precision": Metric("precision", True, lambda _, said: said, "positive predictions"),
     "recall": Metric("recall", True, lambda actual, _: actual, "positive examples"),
@@ -66,7 +65,10 @@ class Rescaled(Observed):
 
 
 def f1_loss(mistakes: Observed) -> Rescaled:
-    """Among the rows that F1 is about, a share J is right, and F1 = 2J/(1 + J)."""
+    """1 − F1, from the mistakes on the rows that F1 is about.
+
+    Among the rows that F1 is about, a share J is right, and F1 = 2J/(1 + J).
+    """
 
     def encloses(rate: Exact) -> Range:
         return Range(loss := Fraction(rate, 2 - rate), loss)
@@ -79,7 +81,7 @@ def squared_range(span: Range) -> Range:
 
 
 def root_of(squares: Observed, span: Range) -> Rescaled:
-    """`span` is the range of the absolute error."""
+    """The RMSE, from the squared errors. `span` is the range of the absolute error."""
     span = span._replace(low=max(span.low, 0))
 
     def encloses(square: Exact) -> Range:

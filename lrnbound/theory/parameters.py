@@ -220,7 +220,7 @@ PARAMETERS = grouped(
     Parameter("excess", "", "Bound the empirical minimiser's risk over the best in the class."),
     Parameter("anytime", "", "A bound that holds however often you look and add examples."),
     Parameter("method", "A,B", "Only these rows; or best; or all."),
-    Parameter("capacity", "", "Print the class's complexity in place of bounds."),
+    Parameter("capacity", "", "Give the class's complexity in place of bounds."),
     Parameter("shatter", "", "With --data: how many of these points the class shatters."),
     Parameter("textbook", "", "Use the textbook's capacity, not the sharpest."),
     Parameter("necessary", "", "With -e: sample sizes below which every learner fails."),
@@ -261,6 +261,23 @@ PARAMETERS = grouped(
 # fmt: on
 RULES = {name: each.rule for name, each in PARAMETERS.items() if each.rule}
 
+_POSTERIOR_DRAWS = PARAMETERS["draws"]._replace(
+    group=OBSERVED, meaning="The loss is a mean over this many draws of the posterior."
+)
+_KERNEL_DEGREE = PARAMETERS["degree"]._replace(
+    group=DATA, meaning="The degree of poly; 3 by default.", rule=KERNEL_DEGREE
+)
+_MEAN_METRIC = PARAMETERS["metric"]._replace(
+    meaning="With --truth: error (the default), accuracy, absolute or squared."
+)
+_MISTAKES = PARAMETERS["errors"]._replace(meaning="The number of mistakes.")
+_RESTATED = {
+    **dict.fromkeys(("hoeffding", "vc", "growth", "compression"), _MISTAKES),
+    "svm-margin": _KERNEL_DEGREE,
+    "compare": _MEAN_METRIC,
+    "pac-bayes": _POSTERIOR_DRAWS,
+}
+
 OF_LOSSES, OF_SCORES = ("errors", "error_rate", "loss"), ("correct", "accuracy", "score")
 OBSERVATIONS = (*OF_LOSSES, *OF_SCORES)
 TARGETS = ("epsilon", "risk", "at_least")
@@ -275,6 +292,11 @@ RIVALS = (
     ("lipschitz", "margin"),
     ("capacity", "necessary", "shatter"),
 )
+
+
+def restated_by(command: str) -> dict[str, Parameter]:
+    """The parameters that mean something else in this command than in `PARAMETERS`."""
+    return {own.name: own} if (own := _RESTATED.get(command)) else {}
 
 
 def value_of(name: str, given: object, rule: Rule | None = None) -> Value:

@@ -6,22 +6,19 @@ from typing import ClassVar, NamedTuple, Self, TypeVar
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import DOWN, NEAREST, UP, Printable
 from lrnbound.record import Record
+from lrnbound.theory.assumptions import (
+    FIXED_FIRST,
+    INDEPENDENT,
+    TWO_CLASSES,
+    ZERO_ONE_LOSS,
+    Assumption,
+    range_of_loss,
+)
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.evidence import Evidence, Mistakes
 from lrnbound.theory.parameters import Input
 from lrnbound.theory.searches import Search
-from lrnbound.theory.statement import (
-    FIXED_FIRST,
-    INDEPENDENT,
-    RISK,
-    TWO_CLASSES,
-    ZERO_ONE_LOSS,
-    Assumption,
-    Chance,
-    Form,
-    Quantity,
-    range_of_loss,
-)
+from lrnbound.theory.statement import RISK, Chance, Form, Quantity
 
 
 class Figure(NamedTuple):
@@ -34,7 +31,7 @@ class Figure(NamedTuple):
 
 
 def at_most(value: Printable | None) -> Figure:
-    """The true quantity is at most this."""
+    """A figure that is an upper bound on the true quantity, and so is rounded up."""
     return Figure(value, UP)
 
 
@@ -118,11 +115,11 @@ class Problem(Record):
         return [range_of_loss(seen.span, by_default=not seen.range)]
 
     def one_of(self, settings: int) -> Self:
-        """With any part of delta that it holds itself divided among that many settings."""
+        """The same problem, with any part of delta that it holds divided among the settings."""
         return self
 
     def widest_gap(self, seen: Evidence) -> Exact:
-        """A gap of this much proves nothing."""
+        """The gap from which a row proves nothing."""
         return seen.width
 
     def searches(self, seen: Evidence) -> Mapping[str, Search[Self]]:

@@ -93,7 +93,10 @@ def _delta(place: int) -> Magnitude:
 
 
 def _size(place: int) -> Magnitude:
-    """Every whole number up to twelve digits, and twelve-digit decimals from there."""
+    """The size at this place in the search.
+
+    Every whole number up to twelve digits, and twelve-digit decimals from there.
+    """
     if place <= 10 * _FIRST:
         return Magnitude.of(place)
     return Magnitude.of(settled(_decimal(place - 10 * _FIRST + MACHINE_DIGITS * _DECADE)))

@@ -1,4 +1,4 @@
-"""What a row claims and assumes, and the one place that divides delta among a claim's parts."""
+"""What a row claims, and the one place that divides delta among a claim's parts."""
 
 import math
 from collections.abc import Mapping
@@ -11,33 +11,7 @@ from lrnbound.errors import InputError, list_parameters
 from lrnbound.numerics.reals import LN2, Exact, Magnitude, ln
 from lrnbound.numerics.rounding import shown
 from lrnbound.record import Record
-from lrnbound.theory.evidence import Range
 from lrnbound.theory.parameters import Input
-
-INDEPENDENT = "i.i.d. examples"
-FIXED_FIRST = "the class and delta fixed before the data"
-PREDICTORS = "predictors chosen before the data"
-ZERO_ONE_LOSS = "0-1 loss"
-TWO_CLASSES = "two classes"
-EVERY_MARGIN = "every example has this margin"
-
-
-class Phrase(NamedTuple):
-    """A summary of many rows joins those that have one template."""
-
-    template: str  # with {} for each value
-    values: tuple[int | Fraction | str | Range, ...]  # text here is a number, as it is to be shown
-    is_aside: bool = False  # it asks nothing of the user, so a summary may leave it out
-
-    def __str__(self) -> str:
-        return self.template.format(*self.values)
-
-
-Assumption = str | Phrase
-
-
-def range_of_loss(span: Range, by_default: bool = False) -> Phrase:
-    return Phrase("range {}" + " by default" * by_default, (span,))
 
 
 class Form(Enum):
@@ -68,7 +42,7 @@ GAIN = Quantity("true gain", "gain", True)
 
 
 class Claim(NamedTuple):
-    """`str` gives it as a sentence, in terms of a row's columns."""
+    """What a row states. `str` gives it as a sentence, in terms of the row's columns."""
 
     quantity: Quantity
     form: Form
@@ -195,7 +169,7 @@ class Statement(Record):
 
     @cached_property
     def whole(self) -> Chance:
-        """This is what one predictor, at one setting, may spend."""
+        """The chance that one predictor, at one setting, may spend."""
         return self._shared(Chance(self.delta.log, self.delta.exact))
 
     @cached_property

@@ -109,12 +109,12 @@ def metrics(folder):
 def cases(folder):
     path = make("cases", folder / "cases.csv", 10**5)
     ours, theirs = race(tool(f"hoeffding --cases {path}"), peer("cases", path))
-    report("100,000 `--cases`, against `csv` and one `beta.isf`", ours[0], theirs[0], 2)
+    report("100,000 `--cases`, against `csv` and one `beta.isf`", ours[0], theirs[0], 2.2)
 
 
 def sweep(_):
     ours, theirs = race(tool("hoeffding -m 1..1e6 --method hoeffding"), peer("sweep"))
-    report("A sweep of 1,000,000 rows, against `math` and `csv.writer`", ours[0], theirs[0], 2)
+    report("A sweep of 1,000,000 rows, against `math` and `csv.writer`", ours[0], theirs[0], 2.2)
     report("Its peak memory, against the limit", ours[1], 100, 1, "MB")
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from lrnbound.ask.bounds import BATCH
+from lrnbound.ask.runs import BATCH
 from tests.harness import number, refusal, row, rows, run
 
 CASES = "Name,M,Errors\nfirst,200,13\nsecond,3,1\n"

@@ -162,7 +162,7 @@ def questions_about(
     union: Union | None,
     scoring: "Scoring",
 ) -> list[Question]:
-    """Every model and group that was looked at pays its share of delta."""
+    """A question for each model and group, each of which pays its share of delta."""
     from lrnbound.ask.metrics import quantity_of
     from lrnbound.theory.bounds.rescaled import rescaled
     from lrnbound.theory.metrics import Rescaled
@@ -182,9 +182,8 @@ def questions_about(
         )
     if problem.anytime and grouped and union is None:
         raise InputError(
-            "`anytime` with `by` needs `size`, the number of groups that could ever occur "
-            "times the "
-            "models: the share of delta must not change from one look to the next."
+            "`anytime` with `by` needs `size`, the number of groups that could ever occur times "
+            "the models: the share of delta must not change from one look to the next."
         )
     if clustered:
         assumed.append("each cluster is one example, and all weigh the same")
@@ -217,13 +216,17 @@ def questions_about(
         )
         for model, own in zip(models, origins, strict=True)
     ]
-    for model, question in zip(models, questions, strict=True) if clustered else ():
-        _warn_of_weighting(question, model.plain_mean)
+    if clustered:
+        for model, question in zip(models, questions, strict=True):
+            _warn_of_weighting(question, model.plain_mean)
     return questions
 
 
 def _warn_of_weighting(question: Question, plain_mean: float) -> None:
-    """Clusters weigh the same whatever their size, so small ones can outvote most of the rows."""
+    """Warns if a limit on the mean over clusters is better than the plain mean of the rows.
+
+    Clusters weigh the same whatever their size, so small ones can outvote most of the rows.
+    """
     if not isinstance(question, Bounds) or question.goal or not question.claim.has_bound:
         return
     seen, quantity = observation(question.seen), question.quantity

@@ -118,7 +118,10 @@ def _from_data(asked: Keywords) -> Question:
 
 
 def _default_bound(fit: Fit) -> float:
-    """At the default delta, so that every row of a sweep is about one classifier."""
+    """The `combined` bound of a fit, by which C is chosen.
+
+    It is at the default delta, so that every row of a sweep is about one classifier.
+    """
     seen = Count(m=fit.m, errors=fit.mistakes)
     return float(seen.error + combined(Margin(fit=fit), seen, Statement().whole))
 

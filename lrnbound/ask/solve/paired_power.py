@@ -32,12 +32,15 @@ class _Edge(NamedTuple):
 
 
 class TwoRates(Generic[P]):
-    """For each count of `worse`, the counts of `better` that pass are those from some least on."""
+    """The power of a comparison with true rates of `better` and `worse`.
+
+    For each count of `worse`, the counts of `better` that pass are those from some least on.
+    """
 
     def __init__(
         self, method: Method[P], situation: Situation[P], target: Target, seen: PairedRates
     ) -> None:
-        self._log_tail, self._target = known(method.log_tail, "method"), target
+        self._log_tail, self._target = known(method.aids.log_tail, "method"), target
         self._log_delta = method.chance(situation.statement).log
         self._better, self._worse = seen.better_rate, seen.worse_rate
         self._least: dict[tuple[int, int], int | None] = {}
@@ -47,7 +50,10 @@ class TwoRates(Generic[P]):
         return self._envelope(m) if len(self._likely(m)) > _MOST_SUMMED else self._sum(m, m)
 
     def least_samples(self, power: Exact) -> int | None:
-        """Down from where the envelope has the power, to the first size that lacks it."""
+        """The least m from which on the power is reached.
+
+        It comes down from where the envelope has the power, to the first size that lacks it.
+        """
         room = float(self._target.value + self._better - self._worse)
         if room <= 0:
             return None
@@ -69,7 +75,10 @@ class TwoRates(Generic[P]):
         return m
 
     def _least_power(self, low: int, high: int) -> float:
-        """Over a short run of sizes. Ties help against a target below 0, and else they hinder."""
+        """A lower bound on the power over a short run of sizes.
+
+        Ties help against a target below 0, and else they hinder.
+        """
         hardest = low if self._target.value >= 0 else high
         return min(self._sum(m, hardest) for m in {low, high})
 

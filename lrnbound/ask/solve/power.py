@@ -20,7 +20,10 @@ _PROVED_STEPS, _FURTHER_STEPS = 100, 100
 
 
 class OneRate(Generic[P]):
-    """A bound rises with the errors and falls with m, so the counts up to some k pass."""
+    """The power of a test with a true rate of mistakes.
+
+    A bound rises with the errors and falls with m, so the counts up to some k pass.
+    """
 
     def __init__(
         self, method: Method[P], situation: Situation[P], target: Target, seen: Rate
@@ -87,7 +90,7 @@ class OneRate(Generic[P]):
     def _chernoff(self, power: Exact) -> Callable[[int], float]:
         """The shortfall of a bound that is no smaller, at a share above every quantile."""
         method, budget = self._method, -ln(Fraction(1 - power))
-        smooth = method.replace(gap=method.smooth) if method.smooth else method
+        smooth = method.replace(gap=method.aids.smooth) if method.aids.smooth else method
 
         def excess(m: int) -> float:
             share = self._rate
@@ -100,5 +103,5 @@ class OneRate(Generic[P]):
         return excess
 
     def _envelope(self, power: Exact) -> Callable[[int], float]:
-        """With two errors to spare, one for each of the two roundings that make the teeth."""
+        """The shortfall by m, with two errors to spare: one for each rounding that makes teeth."""
         return lambda m: self._shortfall(min(m, self._quantile(m, power) + 2), m)

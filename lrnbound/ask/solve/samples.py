@@ -25,7 +25,7 @@ def least_samples(method: Method[P], situation: Situation[P], target: Target) ->
     seen, curve = situation.seen, _Curve(method, situation, target)
     floor = max(situation.problem.least_m, seen.errors if isinstance(seen, Count) else 1)
     m = curve.least_from(floor)
-    if m is None or method.steps is None:
+    if m is None or method.aids.steps is None:
         return m
     # A step can lift the bound back above the target, but by less than it falls up to the next.
     start: int | None = m
@@ -39,7 +39,10 @@ def least_samples(method: Method[P], situation: Situation[P], target: Target) ->
 def last_crossing(
     excess: Callable[[int], float], floor: int, top: int, may_peak: bool
 ) -> int | None:
-    """Comes down from `top`, so that an m that meets the target by being tiny is not the answer."""
+    """The least m from which on `excess` is not above 0, or None if it is so at `top`.
+
+    It comes down from `top`, so that an m that meets the target by being tiny is not the answer.
+    """
     good = (top, excess(top))
     if good[1] > 0:
         return None
@@ -72,21 +75,23 @@ class _Curve(Generic[P]):
         seen = situation.seen
         # A share that the method rounds up to a count of mistakes, which makes a tooth of each.
         self.rounded_up: Observed | None = None
-        if method.counts and isinstance(seen, Observed) and not isinstance(seen, Count):
+        if method.aids.counts and isinstance(seen, Observed) and not isinstance(seen, Count):
             self.rounded_up = seen if 0 < seen.share < 1 else None
 
     def least_from(self, floor: int) -> int | None:
         """The least m, from `floor` up, past every tooth that is no step of the method's."""
         method = self._method
-        crossing = last_crossing(self.excess, floor, MOST_SAMPLES, may_peak=method.reads_error)
-        if crossing is None or not (self.rounded_up or method.roughness):
+        crossing = last_crossing(
+            self.excess, floor, MOST_SAMPLES, may_peak=method.shape.reads_error
+        )
+        if crossing is None or not (self.rounded_up or method.aids.roughness):
             return crossing
         clear = last_crossing(self.envelope, crossing, MOST_SAMPLES, may_peak=True)
         return self.down_the_teeth(clear or MOST_SAMPLES, crossing)
 
     def next_step(self, m: int) -> int | None:
         """The first size above m at which the method's `steps` change."""
-        steps, problem = known(self._method.steps, "method"), self._situation.problem
+        steps, problem = known(self._method.aids.steps, "method"), self._situation.problem
         level = steps(problem, m)
         last = gallop(lambda n: steps(problem, n) - level - 0.5, m, m // 256 + 1, m, MOST_SAMPLES)
         return last + 1 if last and last < MOST_SAMPLES else None
@@ -101,8 +106,8 @@ class _Curve(Generic[P]):
         """The shortfall of a steadily falling curve that clears every tooth."""
         method, target, (problem, seen, statement) = self._method, self._target, self._situation
         height = 0.0
-        if method.roughness:
-            height = method.roughness(problem, seen.with_m(m), method.chance(statement))
+        if method.aids.roughness:
+            height = method.aids.roughness(problem, seen.with_m(m), method.chance(statement))
         if self.rounded_up is None:
             return self._shortfall(seen.with_m(m), target, height)
         # A tooth is the gap at a count near this one, plus the most that the ceiling can add.
@@ -120,7 +125,9 @@ class _Curve(Generic[P]):
         return worst
 
     def down_the_teeth(self, m: int, floor: int) -> int:
-        """From an `m` past all teeth, down to the first miss. Every m that it passes was cleared.
+        """The m above the first miss on the way down from an `m` that is past all teeth.
+
+        Every m that it passes was cleared.
 
         Where teeth are many, it stops once a miss is known to lie within the slack.
         """
@@ -134,7 +141,7 @@ class _Curve(Generic[P]):
                 break
             # While the count stays the same the gap is largest at an end, unless it is rough.
             stride = m - max(floor, _tooth_start(seen, seen.with_m(m).mistakes) if seen else 0)
-            if self._method.roughness:
+            if self._method.aids.roughness:
                 stride = min(stride, int(m * self._room(m, here[1])))
             below = m - max(1, stride)
             there = (below, self.excess(below))

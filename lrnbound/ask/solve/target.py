@@ -34,8 +34,10 @@ class Target(NamedTuple):
         return self.value if self.on_gap else self.value - observation(seen).error
 
     def shortfall(self, method: Method[P], situation: Situation[P], extra: float = 0.0) -> float:
-        """Not above 0 if the target is met, as printed, with `extra` to spare; else about the log
-        of the factor by which it is missed."""
+        """About the log of the factor by which the method misses the target.
+
+        It is not above 0 if the target is met, as printed, with `extra` to spare.
+        """
         if method.unmet(situation):
             return math.inf
         try:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
+from lrnbound.ask.outcomes import Outcome
 from lrnbound.ask.solve.samples import least_samples
 from lrnbound.ask.solve.target import Target
 from lrnbound.errors import limit
@@ -19,12 +20,6 @@ if TYPE_CHECKING:
     from lrnbound.ask.solve.power import OneRate
 
 _FINE = 1e-15  # past this, places are closer together than the floats that hold their logs
-
-
-class Solved(NamedTuple, Generic[P]):
-    situation: Situation[P] | None  # with the answer filled in, if there is one
-    value: Real | Magnitude | None = None
-    remark: str = ""
 
 
 class Goal(NamedTuple, Generic[P]):
@@ -45,41 +40,53 @@ class Goal(NamedTuple, Generic[P]):
         """Whether the rate that was given is the true one."""
         return self.power is not None or self.unknown == "power"
 
-    def solve(self, method: Method[P], situation: Situation[P]) -> Solved[P]:
+    def solve(self, method: Method[P], situation: Situation[P]) -> Outcome[P]:
+        """What the method proves at the boldest value of the unknown that meets the target."""
         if self.unknown == "power":
-            return Solved(situation, self._plan(method, situation).power(situation.seen.m))
+            return _found(method, situation, self._plan(method, situation).power(situation.seen.m))
         if self.search is None:
-            if self.power is None:
-                m = least_samples(method, situation, self.target)
-            else:
-                has_room = self.target.allowed_gap(situation.seen) > 0
-                m = self._plan(method, situation).least_samples(self.power) if has_room else None
-            if m is None:
-                return Solved(None, None, self._why_no_m(method, situation))
-            return Solved(situation._replace(seen=situation.seen.with_m(m)), m)
-        value, build, start, step, safest, boldest = self.search
+            return self._least_m(method, situation)
+        return self._boldest(method, situation, self.search)
+
+    def _least_m(self, method: Method[P], situation: Situation[P]) -> Outcome[P]:
+        if self.power is None:
+            m = least_samples(method, situation, self.target)
+        else:
+            has_room = self.target.allowed_gap(situation.seen) > 0
+            m = self._plan(method, situation).least_samples(self.power) if has_room else None
+        if m is None:
+            return Outcome(method, situation, None, remark=self._why_no_m(method, situation))
+        return _found(method, situation._replace(seen=situation.seen.with_m(m)), m)
+
+    def _boldest(
+        self, method: Method[P], situation: Situation[P], search: Search[Situation[P]]
+    ) -> Outcome[P]:
+        value, build, start, step, safest, boldest = search
         place = gallop(
             lambda i: self.target.shortfall(method, build(i)), start, step, safest, boldest, _FINE
         )
         is_delta = self.unknown == "delta"
         if place is None:
             end = "any delta" if is_delta else f"{self.unknown} = {shown(value(safest))}"
-            return Solved(None, None, f"it misses the target even at {end}")
+            return Outcome(method, situation, None, remark=f"it misses the target even at {end}")
         while is_delta and place != boldest and self._misses_as_typed(method, build(place)):
             place += 1
         if place != boldest:
-            return Solved(build(place), value(place))
+            return _found(method, build(place), value(place))
         if is_delta:
             least = Magnitude.of(LEAST_CHANCE)
             situation = situation._replace(statement=situation.statement.replace(delta=least))
             remark = f"every delta meets the target, so the row shows {limit(LEAST_CHANCE)}"
-            return Solved(situation, least, remark)
+            return _found(method, situation, least, remark)
         remark = f"the target is still met at the limit of {self.unknown}"
-        return Solved(build(place), value(place), remark)
+        return _found(method, build(place), value(place), remark)
 
     def _misses_as_typed(self, method: Method[P], situation: Situation[P]) -> bool:
-        """A delta is tried a rounding below its value, and a gap that is itself searched for can
-        then come out lower in its last digit."""
+        """Whether the situation's delta misses the target when it is typed back.
+
+        A delta is tried a rounding below its value, and a gap that is itself searched for can
+        then come out lower in its last digit.
+        """
         delta = situation.statement.delta.exact
         if delta is None or not LEAST_CHANCE <= delta < 1:
             return False
@@ -113,3 +120,9 @@ class Goal(NamedTuple, Generic[P]):
         fixed_ghost = method.details and "ghost" in situation.problem.inputs(bounding=True)
         remedy = "; a fixed `ghost` limits it" if fixed_ghost else ""
         return f"it misses the target at m = {limit(MOST_SAMPLES)}, the limit{remedy}"
+
+
+def _found(
+    method: Method[P], situation: Situation[P], value: Real | Magnitude, remark: str = ""
+) -> Outcome[P]:
+    return Outcome(method, situation, method.distances(situation), value, remark)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from lrnbound import notices
 from lrnbound.ask.keywords import Given
 from lrnbound.ask.questions import Question, Setting
-from lrnbound.ask.rows import USER_TEXT, Answer, Answers, Column
+from lrnbound.ask.rows import USER_TEXT, Answer, Answers, Column, Source
 from lrnbound.cli.asker import MOST_SELECTED, Asker, in_blocks, option_columns
 from lrnbound.cli.cases.cells import cell_reader, share_reader
 from lrnbound.cli.cases.errors import checked_errors
@@ -34,7 +34,10 @@ _ECHOES = ("method", "vc_dim", "margin", "norm", "radius", "error")
 
 
 def _without_summaries(table: Table, rows: Iterator[CellRow], is_gated: bool) -> Iterator[CellRow]:
-    """A row that may be a summary is held back until the rows after it show whether it is one."""
+    """The rows, less any summary rows at the end.
+
+    A row that may be a summary is held back until the rows after it show whether it is one.
+    """
     held: list[CellRow] = []
     before: list[CellRow] = []
     for row in rows:
@@ -119,7 +122,7 @@ def answer_cases(
         table.finish()
 
     def answer(block: Sequence[Setting]) -> Iterator[Answer]:
-        """A bad row stops the run before any row of its block is printed."""
+        """The rows of one block. A bad row stops the run before any row of its block is printed."""
         if asker.can_resample(question):
             with suppress(InputError):  # asked one by one, the bad row gets its line named
                 return asker.resampled(block)
@@ -134,10 +137,12 @@ def answer_cases(
     return question, answers._replace(
         rows=every,
         columns=_after_the_file(answers.columns, table.names or (), columns, len(names)),
-        swept=tuple(options[name] for name in request.sweeps),
-        supplied=tuple(options[name] for name in columns if name in options),
-        line=Column(table.row_word, -1),
-        brief="method" not in columns,
+        source=Source(
+            swept=tuple(options[name] for name in request.sweeps),
+            supplied=tuple(options[name] for name in columns if name in options),
+            line=Column(table.row_word, -1),
+        ),
+        display=answers.display._replace(brief="method" not in columns),
     )
 
 

@@ -53,7 +53,10 @@ def cell_reader(table: Table, option: Parameter, column: int) -> Callable[[int, 
 
 
 def share_reader(table: Table, column: int, m_column: int) -> Callable[[int, list[str]], Any]:
-    """A printed error is rounded up, so that 1/3 of 3 examples would come back as 2 mistakes."""
+    """A reader of lrnbound's own `error` column, which restores the share k/m.
+
+    A printed error is rounded up, so that 1/3 of 3 examples would come back as 2 mistakes.
+    """
     read_share = cell_reader(table, OPTIONS["error_rate"], column)
     read_m = cell_reader(table, OPTIONS["m"], m_column)
 

@@ -8,13 +8,13 @@ from lrnbound.data.cells import is_missing, key, label, stem
 from lrnbound.data.files.columns import find_columns
 from lrnbound.data.files.table import CellRow, Table
 from lrnbound.errors import InputError, Way, quoted
+from lrnbound.theory.assumptions import read_assumes
 from lrnbound.theory.bounds import svm_margin
 from lrnbound.theory.bounds.hoeffding import Predictors
 from lrnbound.theory.bounds.margin import LargeMargin
 from lrnbound.theory.classes.base import HypothesisClass, RealClass
 from lrnbound.theory.classes.binary import BinaryClass
 from lrnbound.theory.parameters import OBSERVATIONS
-from lrnbound.theory.statement import ZERO_ONE_LOSS
 
 
 def carries_over(cls: type[HypothesisClass], given: set[str], row: Mapping[str, str]) -> bool:
@@ -28,7 +28,7 @@ def carries_over(cls: type[HypothesisClass], given: set[str], row: Mapping[str, 
         "range",
         "loss",
     }
-    return takes_counts and ZERO_ONE_LOSS in row.get("assumes", "").split("; ")
+    return takes_counts and read_assumes(row.get("assumes", "")).zero_one
 
 
 def checked_errors(
@@ -79,7 +79,9 @@ def checked_errors(
                 f"{table.place(line, columns['error_rate'])}: this error is of another kind than "
                 "the first row's. Ask about each kind apart."
             )
-        for column in () if carried else found:
+        if carried:
+            return record
+        for column in found:
             if not is_missing(cells[column]) and not (own and label(cells[column]) == "0"):
                 _not_used(request, table, cls, line, column, cells[column])
         return record
@@ -110,12 +112,12 @@ def _not_used(
 
 
 def _check_range(table: Table, row: CellRow, column: int) -> CellRow:
-    """The range of lrnbound's own row is no column, so the default would take its place."""
+    """Refuses a row of lrnbound's own about another range than 0:1, which no column carries."""
     line, cells = row
-    declared = re.search(r"(?:^|; )range (\S+)(?:;|$)", cells[column])
-    if declared and declared[1] != "0:1":
+    declared = read_assumes(cells[column]).range
+    if declared and declared != "0:1":
         raise InputError(
-            f"{table.row_place(line)} is about the range {quoted(declared[1])[1:-1]}, which does "
+            f"{table.row_place(line)} is about the range {quoted(declared)[1:-1]}, which does "
             "not carry over. Give --range."
         )
     return row

@@ -12,11 +12,11 @@ from lrnbound.data.cells import is_numeric_cell, key, stem
 from lrnbound.data.files.columns import find_column, find_columns
 from lrnbound.data.files.table import Table
 from lrnbound.errors import InputError, Way, listed, quoted
+from lrnbound.theory.assumptions import read_assumes
 from lrnbound.theory.bounds.margin import LargeMargin
 from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.classes.binary import BinaryClass
 from lrnbound.theory.parameters import CLASS, OBSERVATIONS, OF_LOSSES, OF_SCORES, RIVALS, TARGETS
-from lrnbound.theory.statement import EVERY_MARGIN
 
 # How Markdown tables head these columns.
 _HEADINGS = {"δ": "delta", "ε": "epsilon", "γ": "margin", "vc_dim.": "vc_dim", "‖*w*‖": "norm"}
@@ -156,7 +156,8 @@ def _check_unused(
                 Way("it is the level of the bound", do="give a column delta, or `delta`"),
                 ignore,
             )
-        for meant in get_close_matches(name, wanted, n=1, cutoff=0.8):
+        if near := get_close_matches(name, wanted, n=1, cutoff=0.8):
+            meant = near[0]
             raise InputError(
                 f"{column} nearly names {flag(meant)}.",
                 Way("it means that", add={meant: f"@{table.typed(i)}"}),
@@ -165,8 +166,8 @@ def _check_unused(
 
 
 def _has_error(row: dict[str, str]) -> bool:
-    """For svm-margin, errors of 0 are its default, and saying so is part of what it assumes."""
-    return bool(row.get("error")) and EVERY_MARGIN not in row.get("assumes", "")
+    """Whether a row of svm-margin has an error that was given, and is not its default of 0."""
+    return bool(row.get("error")) and not read_assumes(row.get("assumes", "")).every_margin
 
 
 def _is_wanted(

@@ -21,6 +21,7 @@ from lrnbound.output.formats import FOR_PEOPLE, choose_columns, choose_format
 from lrnbound.output.people import REMARKS
 from lrnbound.output.pivot import pivot
 from lrnbound.output.plot import chart_of
+from lrnbound.theory.assumptions import read_assumes
 
 _GUARANTEE = (
     "Each bound holds on its own with probability at least 1 − delta, for independent examples "
@@ -48,9 +49,10 @@ def report(arguments: Sequence[str], typed: Given) -> None:
             canvas, (drawn, x) = canvas_of(values), for_plot(answers, values.get("x"))
             files["plot"].write(chart.picture(chart_of(drawn, list(drawn.rows), x), canvas))
         if form in FOR_PEOPLE:
-            answers = answers._replace(notes=(*_assumed(list(answers.rows)), *subjects))
-        for sentence in subjects if form != "table" or "output" in files else ():
-            notices.note(sentence[0].lower() + sentence[1:])
+            answers = answers.shown(notes=(*_assumed(list(answers.rows)), *subjects))
+        if form != "table" or "output" in files:
+            for sentence in subjects:
+                notices.note(sentence[0].lower() + sentence[1:])
         if "pivot" in values:
             answers = pivot(answers, values["pivot"], form, values.get("columns"))
         elif form in FOR_PEOPLE and "columns" not in values:
@@ -94,10 +96,10 @@ def _differences(sources: Mapping[str, list[Cells]]) -> list[str]:
 
 def _assumed(rows: list[Answer]) -> tuple[str, ...]:
     """What each source assumes in all the rows of a method. The rest stays in its column."""
-    lists: dict[str, dict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
+    lists: dict[str, dict[str, list[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if assumes := row.cells.get("assumes"):
-            lists[row.cells["source"]][row.cells.get("method", "")].append(assumes.split("; "))
+        if phrases := read_assumes(row.cells.get("assumes") or "").phrases:
+            lists[row.cells["source"]][row.cells.get("method", "")].append(phrases)
     theorems = [row.cells for row in rows if "method" in row.cells]
     notes = [_GUARANTEE] if theorems and not any(map(is_necessary, theorems)) else []
     for source, methods in lists.items():

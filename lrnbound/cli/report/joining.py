@@ -13,7 +13,9 @@ from lrnbound.ask.rows import (
     USER_TEXT,
     Answer,
     Answers,
+    Asked,
     Column,
+    Source,
     input_text,
     printable,
 )
@@ -60,8 +62,11 @@ def _kept(source: str, rows: list[Cells], methods: str | None) -> list[Cells]:
 def join(
     files: Mapping[str, list[Cells]], methods: str | None, y: str | None, one_answer: bool
 ) -> Answers:
-    """`one_answer` is whether the files must agree on it, as for a pivot, a plot or -q. The
-    further columns that `y` names become the extras."""
+    """The files' rows for these methods, as one collection of answers.
+
+    `one_answer` is whether the files must agree on it, as for a pivot, a plot or -q. The further
+    columns that `y` names become the extras.
+    """
     sources = {name: _kept(name, rows, methods) for name, rows in files.items()}
     lines = [{"source": name, **row} for name, rows in sources.items() for row in rows]
     if any("target" in line for line in lines):  # a necessary size is for its epsilon
@@ -81,7 +86,9 @@ def join(
         Answer({c.name: _value(c, line) for c in columns if line.get(c.name)}) for line in lines
     ]
     answer_column, *others = (columns[names.index(name)] for name in (answer, *drawn))
-    return Answers(rows, tuple(columns), answer_column, extras=tuple(others), joined=True)
+    return Answers(
+        rows, tuple(columns), answer_column, extras=tuple(others), source=Source(joined=True)
+    )
 
 
 def column_named(name: str, names: Sequence[str], option: str) -> str:
@@ -131,7 +138,10 @@ def _column(name: str, lines: list[Cells], is_result: bool) -> Column:
 
 
 def _prints_as_itself(text: str, is_input: bool) -> bool:
-    """An input keeps twelve digits in every format, and a result only if it is whole."""
+    """Whether a number's text would come out of any format unchanged.
+
+    An input keeps twelve digits in every format, and a result only if it is whole.
+    """
     return (is_input or text.isdecimal()) and input_text(_number(text, "", "")) == text
 
 
@@ -171,18 +181,21 @@ def for_plot(answers: Answers, x_name: str | None) -> tuple[Answers, Column | No
         rows=rows,
         columns=tuple(columns.values()),
         answer=columns[y.name],
-        supplied=tuple(columns[column.name] for column in axes),
-        vacuous_from=1 if _is_vacuous_from_one(rows, y.name) else None,
+        asked=Asked(vacuous_from=1 if _is_vacuous_from_one(rows, y.name) else None),
+        source=Source(supplied=tuple(columns[column.name] for column in axes), joined=True),
     )
     heights = [abs(float(x)) for x in answers.answer.values(rows) if isinstance(x, Decimal)]
     if y.name in _TARGETS and len(heights) > 1 and max(heights) < 1.01 * min(heights):
         notices.note(f"{y.name} hardly changes. If it was the target, name the answer: --y m.")
-    return answers, answers.supplied[0] if named else None
+    return answers, answers.source.supplied[0] if named else None
 
 
 def _with_further_lines(answers: Answers) -> list[Answer]:
-    """Each extra column becomes a source of its own, whose answer it is; or one for each file that
-    has it, if the files disagree."""
+    """The rows, with a line to plot for each further column of --y.
+
+    Each extra column becomes a source of its own, whose answer it is; or one for each file that has
+    it, if the files disagree.
+    """
     rows, y = list(answers.rows), answers.answer.name
     further: list[Answer] = []
     for column in answers.extras:
@@ -200,7 +213,10 @@ def _with_further_lines(answers: Answers) -> list[Answer]:
 
 
 def _is_vacuous_from_one(rows: list[Answer], name: str) -> bool:
-    """A CSV does not hold the loss's range, but its flags show whether that ends at 1."""
+    """Whether the rows are vacuous exactly where this column reaches 1.
+
+    A CSV does not hold the loss's range, but its flags show whether that ends at 1.
+    """
     if name not in ("bound", "epsilon"):
         return False
     pairs = [(row.cells.get("vacuous"), row.cells.get(name)) for row in rows]

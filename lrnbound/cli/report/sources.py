@@ -13,7 +13,7 @@ from lrnbound.data.files.table import Table
 from lrnbound.errors import InputError
 from lrnbound.numerics.rounding import DOWN, UP
 from lrnbound.output.formats import undo_defusing
-from lrnbound.theory.metrics import ABOUT_METRIC
+from lrnbound.theory.assumptions import read_assumes
 from lrnbound.theory.parameters import RULES
 
 Cells = dict[str, str]
@@ -54,8 +54,11 @@ def is_necessary(row: Mapping[str, str]) -> bool:
 
 
 def solved_for(rows: list[Cells]) -> str | None:
-    """The unknown. A file of version 0.2.0 does not name it; but an input has one value in a
-    setting, which has one best row, so a column with more values was solved for."""
+    """The name of the column that was solved for, if any.
+
+    A file of version 0.2.0 does not name it. But an input has one value in a setting, which has one
+    best row, so a column with more values was solved for.
+    """
     if any(map(is_necessary, rows)):
         return "m"
     if rows[0].get("solved") in rows[0]:
@@ -95,8 +98,7 @@ def subject(row: Cells) -> str:
     """What a row bounds, in words."""
     if is_necessary(row):
         return "a sample size that is necessary"
-    phrases = row.get("assumes", "").split("; ")
-    metric = next((p.removeprefix(ABOUT_METRIC) for p in phrases if p.startswith(ABOUT_METRIC)), "")
+    metric = read_assumes(row.get("assumes", "")).metric
     kind = "a gain" if "gain" in row else "a score" if "score" in row else "a risk"
     kind = "a quantile" if row.get("method") == "wilks" else metric or kind
     has_both = {"bound", "lower"} <= row.keys() or "upper" in row
@@ -105,8 +107,11 @@ def subject(row: Cells) -> str:
 
 
 def _names(header: Sequence[str]) -> list[str]:
-    """Results get their own names. A column that --cases carried along with such a name gets
-    `case_`, as it may hold an earlier run's result."""
+    """The name by which each column of the file is known.
+
+    Results get their own names. A column that --cases carried along with such a name gets `case_`,
+    as it may hold an earlier run's result.
+    """
     words = [stem(key(text)) for text in header]
     start = _start_of_results(words)
     names: list[str] = []
@@ -124,8 +129,11 @@ def _names(header: Sequence[str]) -> list[str]:
 
 
 def _start_of_results(words: list[str]) -> int:
-    """Bounds end in a fixed run of columns, from epsilon on. It is 0 for a file with other
-    columns, or in another order."""
+    """The position at which a bound's results start.
+
+    Bounds end in a fixed run of columns, from epsilon on. It is 0 for a file with other columns, or
+    in another order.
+    """
     if "epsilon" not in words:
         return 0
     start = len(words) - 1 - words[::-1].index("epsilon")

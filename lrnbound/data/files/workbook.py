@@ -209,9 +209,10 @@ def _survey(name: str, blocks: Iterator[bytes], is_stale: bool) -> Survey:
             break
         if b'"inlineStr" />' in text or b'"inlineStr"/>' in text:
             last = max([last, *map(int, _EMPTY_TEXT.findall(text))])
-        for first, end, value in {*_FORMULA.findall(text)} if is_stale and b"<f" in text else ():
-            span = range(_column_number(first) - 1, min(_column_number(end or first), 2**14))
-            (zeros if value == b"0" else others).update(span)
+        if is_stale and b"<f" in text:
+            for first, end, value in {*_FORMULA.findall(text)}:
+                span = range(_column_number(first) - 1, min(_column_number(end or first), 2**14))
+                (zeros if value == b"0" else others).update(span)
     if rows * columns > max(_MOST_EMPTY, 100 * cells):
         raise InputError(
             f"{name} has a sheet of {rows} rows and {columns} columns that is nearly empty. "

@@ -91,8 +91,10 @@ def sample(
     """The columns of a finite class are losses, unless they are `predictions` or must be."""
     if cls.implied:
         raise InputError("`data` needs a named `cls` to measure.")
-    for name in {"dim", "size", "radius"} & cls.given().keys():
-        raise InputError(f"`{name}` cannot be used with `data`, which settles it. Leave it out.")
+    if settled := sorted({"dim", "size", "radius"} & cls.given().keys()):
+        raise InputError(
+            f"`{settled[0]}` cannot be used with `data`, which settles it. Leave it out."
+        )
     is_finite = isinstance(cls, binary.Finite)
     for name, value in (("predictions", predictions), ("exact_labels", exact)):
         if value and not is_finite:

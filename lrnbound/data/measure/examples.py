@@ -275,7 +275,8 @@ def _check_digits(numbers: Numbers, reach: float) -> None:
     """Distances up to `reach` must survive the rounding of the numbers that they lie between."""
     sizes = np.abs(np.nan_to_num(dense(numbers.matrix)))
     is_coarse = (np.spacing(sizes) > 1e-6 * reach) & (sizes > reach)
-    for row, j in np.argwhere(is_coarse & ((sizes >= 2**53) | (sizes % 1 > 0)))[:1]:
+    if len(blurred := np.argwhere(is_coarse & ((sizes >= 2**53) | (sizes % 1 > 0)))):
+        row, j = blurred[0]
         raise InputError(
             f"{numbers.place(row, j)}: a 64-bit float cannot hold this number to within a "
             "millionth of the range. Subtract a common offset, or give the errors as `losses`."

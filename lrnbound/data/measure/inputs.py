@@ -249,7 +249,8 @@ def _sparse(data: Any, keyword: str) -> Numbers:
     matrix = csr_array(data, dtype=float, copy=True)
     matrix.sum_duplicates()
     place = _placing(keyword, matrix.shape[1], None)
-    for entry in np.flatnonzero(~np.isfinite(matrix.data))[:1]:
+    if len(infinite := np.flatnonzero(~np.isfinite(matrix.data))):
+        entry = infinite[0]
         row = int(np.searchsorted(matrix.indptr, entry, side="right")) - 1
         raise InputError(
             f"{place(row, matrix.indices[entry])}: {matrix.data[entry]} is not finite."

@@ -6,8 +6,9 @@ from lrnbound.data.measure.labels import Reading
 from lrnbound.errors import InputError, Way, list_parameters
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import shown
+from lrnbound.theory.assumptions import about_metric
 from lrnbound.theory.evidence import ANY_NUMBER, UNIT, Range
-from lrnbound.theory.metrics import ABOUT_METRIC, METRICS
+from lrnbound.theory.metrics import METRICS
 from lrnbound.theory.parameters import Array
 
 DISTANCES = ("absolute", "squared", "rmse")  # the metrics for which the truth is a number
@@ -62,7 +63,7 @@ class Scoring(NamedTuple):
 
     def assumptions(self, span: Range | None) -> list[str]:
         found = [f"{self.metric} error"] if self.is_numeric else []
-        found = [f"{ABOUT_METRIC}{self.metric}"] if self.metric in METRICS else found
+        found = [about_metric(self.metric)] if self.metric in METRICS else found
         if self.clip:
             found.append(f"a loss above {shown((span or UNIT).high)} counts as that")
         if self.threshold is not None:

@@ -99,7 +99,8 @@ def stored_threshold(typed: Exact, pred: Numbers, column: int) -> float:
     limit = _as_stored(typed, pred, column)
     narrow = _as_stored(typed, pred.replace(narrow={column: np.dtype(np.float32)}), column)
     values = dense(pred.matrix)[:, column]
-    for row in np.flatnonzero((values < limit) & (abs(values - narrow) < 1e-10 * abs(limit)))[:1]:
+    if len(near := np.flatnonzero((values < limit) & (abs(values - narrow) < 1e-10 * abs(limit)))):
+        row = near[0]
         raise InputError(
             f"{pred.place(int(row), column)}: {values[row]} is below `threshold={shown(typed)}`, "
             "but may be that number in 32 bits. Round the predictions, or move the threshold a "

@@ -62,7 +62,10 @@ def class_ladder(cls: Coverable, textbook: bool, internal: bool) -> Ladder:
 
 @cache
 def _resolutions() -> list[float]:
-    """From 1 to 2^48, finest where the integral is heaviest. Short binary fractions, so that
-    their squares and ceilings are exact and the small whole numbers are among them."""
+    """The resolutions of a class's ladder, from 1 to 2^48, finest where the integral is heaviest.
+
+    They are short binary fractions, so that their squares and ceilings are exact and the small
+    whole numbers are among them.
+    """
     steps = [max(4, 256 >> octave // 2) for octave in range(48)]
     return [2.0**octave * (1 + i / n) for octave, n in enumerate(steps) for i in range(n)]

@@ -1,11 +1,12 @@
 """`compare`: the theorems for one predictor, on its differences from a baseline."""
 
 from lrnbound.errors import InputError
+from lrnbound.theory.assumptions import Assumption, Phrase
 from lrnbound.theory.bounds import hoeffding
 from lrnbound.theory.bounds.hoeffding import OnePredictor, Predictors
 from lrnbound.theory.classes.base import About
 from lrnbound.theory.evidence import Evidence, Paired
-from lrnbound.theory.statement import GAIN, Assumption, Form, Phrase, Quantity
+from lrnbound.theory.statement import GAIN, Form, Quantity
 
 
 class Comparison(OnePredictor):

@@ -11,13 +11,14 @@ from lrnbound.numerics.counts import upper_log_choose
 from lrnbound.numerics.inverses import upper_binomial_gap
 from lrnbound.numerics.ratios import upper_stable_gap
 from lrnbound.numerics.reals import LN2, Exact, Real, lower, upper_exact
+from lrnbound.theory.assumptions import INDEPENDENT, Assumption
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.evidence import Count, Evidence, observation
-from lrnbound.theory.method import Family, Method, Need, Situation
+from lrnbound.theory.method import Family, Method, Need, Shape, Situation, Standing, Text
 from lrnbound.theory.parameters import Input, exact
 from lrnbound.theory.problem import Problem
 from lrnbound.theory.searches import Search, most_count
-from lrnbound.theory.statement import INDEPENDENT, Assumption, Chance, Form
+from lrnbound.theory.statement import Chance, Form
 
 
 class Rebuilt(HypothesisClass):
@@ -34,7 +35,7 @@ ABOUT = About(
 
 
 class Scheme(Problem):
-    """The evidence counts the mistakes on the examples that were not kept."""
+    """A compression scheme. Its evidence counts the mistakes on the examples that were not kept."""
 
     premises = (INDEPENDENT, "the rule that rebuilds it and delta fixed before the data")
 
@@ -132,35 +133,28 @@ _ROOM: Need[Situation[Scheme]] = Need(
 _SOME_LEFT: Need[Situation[Scheme]] = Need(
     "`kept` below m", lambda s: known(s.problem.kept, "kept") < s.seen.m, varies=True
 )
-_method = partial(
-    Method[Scheme],
-    guarantee="The rebuilt classifier's 0-1 risk is at most the bound.",
-    reads_error=True,
-    in_range=True,
-)
+_text = partial(Text, guarantee="The rebuilt classifier's 0-1 risk is at most the bound.")
 
 METHODS = (
-    _method(
+    Method[Scheme](
         name="compression",
-        featured=True,
         gap=compression,
-        formula="R ≤ BinInv(k, m − s, δ/(m·C(m, s)·2^b)), for s kept examples, b bits, and k "
-        "mistakes on the others",
-        fixed="The rule that rebuilds the classifier, m and δ; and b, unless it is a length in a "
-        "prefix-free code.",
-        source="Littlestone and Warmuth (1986), with the exact binomial tail; proved in the manual",
-        example="compression -m 1000 --kept 12 --errors 7 --bits 20",
         needs=(_SOME_LEFT, _ROOM),
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="R ≤ BinInv(k, m − s, δ/(m·C(m, s)·2^b)), for s kept examples, b bits, and k "
+            "mistakes on the others",
+            fixed="The rule that rebuilds the classifier, m and δ; and b, unless it is a length in "
+            "a prefix-free code.",
+            source="Littlestone and Warmuth (1986), with the exact binomial tail; proved in the "
+            "manual",
+            example="compression -m 1000 --kept 12 --errors 7 --bits 20",
+        ),
     ),
-    _method(
+    Method[Scheme](
         name="stable",
         gap=stable,
-        formula="R ≤ the least ε with P[Bin(m, ε) > s + k] ≥ (mε·2^b/δ)·P[Bin(m, ε) = s + k], for "
-        "s kept examples, b bits, and k mistakes on the others",
-        fixed="The rules that keep examples and rebuild the classifier, m and δ; and b, unless it "
-        "is a length in a prefix-free code.",
-        source="Campi and Garatti (2023)",
-        example="compression -m 1000 --kept 12 --errors 7 --stable",
         needs=(
             Need(
                 "`stable`, which asserts that removing examples that were not kept never changes "
@@ -170,7 +164,16 @@ METHODS = (
             _ROOM,
         ),
         assumes=("removing other examples never changes the kept set",),
-        rank=0,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(rank=0),
+        text=_text(
+            formula="R ≤ the least ε with P[Bin(m, ε) > s + k] ≥ (mε·2^b/δ)·P[Bin(m, ε) = s + k], "
+            "for s kept examples, b bits, and k mistakes on the others",
+            fixed="The rules that keep examples and rebuild the classifier, m and δ; and b, unless "
+            "it is a length in a prefix-free code.",
+            source="Campi and Garatti (2023)",
+            example="compression -m 1000 --kept 12 --errors 7 --stable",
+        ),
     ),
 )
 FAMILY = Family("compression", METHODS, {Rebuilt: ABOUT}, lambda *_: {})

@@ -10,16 +10,17 @@ from lrnbound.numerics.inverses import upper_kl_gap
 from lrnbound.numerics.reals import LN2, Exact, Real, divide, snapped, upper, upper_exact
 from lrnbound.numerics.rounding import DOWN, HUMAN_DIGITS, formatter
 from lrnbound.numerics.search import gallop
+from lrnbound.theory.assumptions import Phrase
 from lrnbound.theory.bounds import chaining, loss
 from lrnbound.theory.classes import binary, real, stated
 from lrnbound.theory.classes.base import About, Coverable, HypothesisClass, RealClass
 from lrnbound.theory.classes.binary import BinaryClass, VCDim
 from lrnbound.theory.evidence import Evidence, Observed
 from lrnbound.theory.measured import Cover, Ladder, check_sample
-from lrnbound.theory.method import AN_ERROR, Family, Method, Need, Situation
+from lrnbound.theory.method import AN_ERROR, Family, Method, Need, Shape, Situation, Standing, Text
 from lrnbound.theory.parameters import Input, exact
 from lrnbound.theory.problem import Figures, at_least, at_most
-from lrnbound.theory.statement import Chance, Form, Phrase
+from lrnbound.theory.statement import Chance, Form
 
 _SUM_SLACK = 1 + 1e-12  # the roundings of a thousand terms
 _FINEST_NET = 120
@@ -83,7 +84,10 @@ class Covering(loss.LossOfClass):
     def _on_ladder(
         self, bound: Callable[[Ladder, int], float], m: int, internal: bool, trivial: int
     ) -> Real:
-        """`trivial` is the bound from the top rung alone, which is exact."""
+        """The complexity that `bound` gives for the class's ladder of covers.
+
+        `trivial` is the bound from the top rung alone, which is exact.
+        """
         if self.cover is not None:
             return bound(self.cover.ladder(), m) * _SUM_SLACK
         cls = self.coverable
@@ -142,7 +146,10 @@ def _through(
 
 
 def net(p: Covering, seen: Evidence, chance: Chance) -> Real:
-    """In units of the loss's width, at the best of the scales 2^(-j/2)."""
+    """The gap from a union over one fixed cover, at the best of the scales 2^(-j/2).
+
+    The scales are in units of the loss's width.
+    """
     cls, m = p.coverable, seen.m
     reach = Fraction(cls.extent()) * Fraction(p.stretch(seen.width)) / seen.width
     share = seen.share if isinstance(seen, Observed) else None
@@ -166,7 +173,10 @@ def net(p: Covering, seen: Evidence, chance: Chance) -> Real:
 
 
 def combined(p: Covering, seen: Evidence, chance: Chance) -> Real:
-    """The rows other than `net` owe nothing to the sample, so their least is one choice."""
+    """The least of `net` and the other rows, with delta divided between those two.
+
+    The rows other than `net` owe nothing to the sample, so their least is one choice.
+    """
     rest = chance.part(1 - _NET_SHARE)
     others = (pollard, _through(Covering.dudley), _through(Covering.chaining))
     return min(net(p, seen, chance.part(_NET_SHARE)), *(gap(p, seen, rest) for gap in others))
@@ -204,20 +214,16 @@ _A_NET: Need[Situation[Covering]] = Need(
     "a cover that holds at every input at once: linf-ball, l2-ball, l1-ball or lipschitz",
     lambda s: isinstance(s.problem.cls, RealClass),
 )
-_method = partial(
-    Method[Covering],
+_text = partial(
+    Text,
     guarantee="Every function in the class has a true risk of at most its error plus ε.",
     fixed="The class and its norms, the loss, any margin, m and δ.",
 )
 
 METHODS = (
-    _method(
+    Method[Covering](
         name="pollard",
-        featured=True,
         gap=pollard,
-        formula="ε = B·t, for the least t with 8·N(t/8)·exp(−mt²/128) ≤ δ",
-        source="Pollard's uniform law of large numbers",
-        example="covering -d 50 -m 1e7 --method pollard",
         needs=(
             Need("N on every sample, so no `data`", lambda s: s.problem.cover is None),
             Need(
@@ -227,49 +233,63 @@ METHODS = (
             ),
         ),
         details=_pollard_radius,
-        symmetric=True,
+        shape=Shape(symmetric=True),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = B·t, for the least t with 8·N(t/8)·exp(−mt²/128) ≤ δ",
+            source="Pollard's uniform law of large numbers",
+            example="covering -d 50 -m 1e7 --method pollard",
+        ),
     ),
-    _method(
+    Method[Covering](
         name="dudley",
-        featured=True,
         gap=_through(Covering.dudley),
-        formula="G ≤ the least over α of 4α + (12/√m)·∫ √(ln N(v)) dv, from α to half the "
-        "class's radius; then `expected`, or `empirical` on data",
-        source="Dudley's entropy integral",
-        example="covering linf-ball --dim 10 -m 1e6 --method dudley",
         needs=(_A_CLASS,),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="G ≤ the least over α of 4α + (12/√m)·∫ √(ln N(v)) dv, from α to half the "
+            "class's radius; then `expected`, or `empirical` on data",
+            source="Dudley's entropy integral",
+            example="covering linf-ball --dim 10 -m 1e6 --method dudley",
+        ),
     ),
-    _method(
+    Method[Covering](
         name="chaining",
         gap=_through(Covering.chaining),
-        formula="G ≤ e_J + Σ e_(j−1)·√(2·ln N(e_j)/m), for tuned scales from the class's radius "
-        "e_0 down to e_J; then `expected`, or `empirical` on data",
-        source="Massart's lemma on each level of a chain; proved in the manual",
-        example="covering -d 50 -m 1e6 --method chaining",
         needs=(_A_CLASS,),
+        text=_text(
+            formula="G ≤ e_J + Σ e_(j−1)·√(2·ln N(e_j)/m), for tuned scales from the class's "
+            "radius e_0 down to e_J; then `expected`, or `empirical` on data",
+            source="Massart's lemma on each level of a chain; proved in the manual",
+            example="covering -d 50 -m 1e6 --method chaining",
+        ),
     ),
-    _method(
+    Method[Covering](
         name="net",
         gap=net,
-        formula="R ≤ the least over j up to 120 of s + klinv(r + s, c), for a loss scaled to "
-        "[0, 1]. Here s = 2^(−j/2), c = ln(N·j(j+1)/δ)/m, and N covers the loss to within s at "
-        "every input. With no observed error, ε is the least of 2s + √(c/2)",
-        source="Unpublished; proved in the manual",
-        example="covering linf-ball --dim 10 -m 10000 --loss 0.02 --method net",
         needs=(_A_NET,),
-        reads_error=True,
-        rank=lambda s: 2 if s.seen.observed and s.form is not Form.EXCESS else 1,
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=lambda s: 2 if s.seen.observed and s.form is not Form.EXCESS else 1),
+        text=_text(
+            formula="R ≤ the least over j up to 120 of s + klinv(r + s, c), for a loss scaled to "
+            "[0, 1]. Here s = 2^(−j/2), c = ln(N·j(j+1)/δ)/m, and N covers the loss to within s at "
+            "every input. With no observed error, ε is the least of 2s + √(c/2)",
+            source="Unpublished; proved in the manual",
+            example="covering linf-ball --dim 10 -m 10000 --loss 0.02 --method net",
+        ),
     ),
-    _method(
+    Method[Covering](
         name="combined",
         gap=combined,
-        formula="The lesser of `net` at δ/10, and the least of the other rows at 9δ/10",
-        source="A union bound over the two",
-        example="covering linf-ball --dim 10 -m 10000 --loss 0.02 --method combined",
         needs=(_A_NET, AN_ERROR._replace(text="an observed `loss` or `errors`, and no `excess`")),
         assumes=("a tenth of delta for net",),
-        reads_error=True,
-        rank=0,
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=0),
+        text=_text(
+            formula="The lesser of `net` at δ/10, and the least of the other rows at 9δ/10",
+            source="A union bound over the two",
+            example="covering linf-ball --dim 10 -m 10000 --loss 0.02 --method combined",
+        ),
     ),
 )
 FAMILY = Family("covering", METHODS, _CLASSES, _capacity, lambda c: (*loss.extras(c), "scale"))

@@ -6,6 +6,7 @@ from functools import cached_property
 from lrnbound.errors import InputError
 from lrnbound.numerics.counts import sauer
 from lrnbound.numerics.reals import WIDE, Magnitude
+from lrnbound.theory.assumptions import ZERO_ONE_LOSS, Assumption
 from lrnbound.theory.classes import binary, stated
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.classes.binary import BinaryClass
@@ -13,7 +14,7 @@ from lrnbound.theory.evidence import Evidence
 from lrnbound.theory.measured import Patterns, check_sample
 from lrnbound.theory.parameters import Input, choice, whole
 from lrnbound.theory.problem import ClassProblem, Figures, at_most, exactly, flag
-from lrnbound.theory.statement import ZERO_ONE_LOSS, Assumption, Chance, Form
+from lrnbound.theory.statement import Chance, Form
 
 CLASSES: dict[type[HypothesisClass], About] = {**binary.CLASSES, stated.Entropy: stated.ENTROPY}
 

@@ -16,6 +16,7 @@ from lrnbound.numerics.inverses import (
 from lrnbound.numerics.reals import Exact, Real, snapped, upper_exact, upper_float
 from lrnbound.numerics.rounding import shown
 from lrnbound.numerics.search import gallop
+from lrnbound.theory.assumptions import PREDICTORS, ZERO_ONE_LOSS, Assumption
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.evidence import (
     UNIT,
@@ -36,24 +37,19 @@ from lrnbound.theory.method import (
     NO_MISTAKES,
     ONE_SIDED,
     ZERO_ONE,
+    Aids,
     Family,
     Method,
     Need,
+    Shape,
     Situation,
+    Standing,
+    Text,
     m_at_least,
 )
 from lrnbound.theory.parameters import MOST_SAMPLES, Input, exact
 from lrnbound.theory.problem import Problem
-from lrnbound.theory.statement import (
-    PREDICTORS,
-    RISK,
-    STATISTIC,
-    ZERO_ONE_LOSS,
-    Assumption,
-    Chance,
-    Form,
-    Quantity,
-)
+from lrnbound.theory.statement import RISK, STATISTIC, Chance, Form, Quantity
 
 if TYPE_CHECKING:
     from lrnbound.numerics.gaffke import Gaffke
@@ -122,7 +118,10 @@ class OnePredictor(Problem):
             )
 
     def check_premises(self, seen: Evidence, log_delta: float) -> None:
-        """By Maurer and Pontil's bound, a true variance is refused with chance delta at most."""
+        """Refuses a `variance` that the sample refutes.
+
+        By Maurer and Pontil's bound, a true variance is refused with chance delta at most.
+        """
         if self.variance is None or seen.m < 2:
             return
         observed = self.sample_variance
@@ -143,7 +142,10 @@ class OnePredictor(Problem):
         return [] if needs_no_range and not seen.range else super().assumptions(seen)
 
     def widest_gap(self, seen: Evidence) -> Exact:
-        """A statistic is no mean loss: without a range, all that is known of it is m steps."""
+        """The gap from which a row proves nothing.
+
+        A statistic is no mean loss: without a range, all that is known of it is m steps.
+        """
         return self.sensitivity * seen.m if self.sensitivity and seen.span == UNIT else seen.width
 
     def hint(self, seen: Evidence, form: Form) -> str | None:
@@ -184,7 +186,10 @@ def _counted_gap(seen: Observed, log_delta: float) -> Real:
 
 
 def _exact_if_short(seen: Evidence, chance: Chance, gap: Real) -> Real:
-    """Small exercises have round answers, such as 0.95 for no error in one example."""
+    """The gap as a short decimal, if exact arithmetic shows that one to hold.
+
+    Small exercises have round answers, such as 0.95 for no error in one example.
+    """
     m, delta = seen.m, chance.exact
     if m > 64 or delta is None:
         return gap
@@ -282,7 +287,10 @@ def _upper_values(seen: Tally) -> tuple[Any, Any, float]:
 
 
 def wilks(p: OnePredictor, seen: Evidence, chance: Chance) -> Real:
-    """Infinite if even the worst value of the sample is no limit."""
+    """The gap from the observed quantile to the order statistic that bounds the true one.
+
+    Infinite if even the worst value of the sample is no limit.
+    """
     assert isinstance(seen, Sorted)
     m, beyond = seen.m, seen.quantile if seen.is_mirrored else 1 - seen.quantile
     worse = gallop(lambda k: _short_of(beyond, k, m, chance), math.floor(beyond * m), 8, 0, m - 1)
@@ -295,7 +303,10 @@ def wilks(p: OnePredictor, seen: Evidence, chance: Chance) -> Real:
 
 
 def _short_of(share: Exact, k: int, m: int, chance: Chance) -> float:
-    """Not above 0 if k of m prove that a chance is at most `share`."""
+    """The binomial bound for k of m, less `share`.
+
+    It is not above 0 if those counts prove that the chance is at most `share`.
+    """
     bound = Fraction(k, m) + upper_exact(binomial(OnePredictor(), Count(m, k), chance))
     return float(bound - share) if bound <= share else max(float(bound - share), 1e-300)
 
@@ -310,7 +321,10 @@ def _too_few(situation: Situation[OnePredictor], chance: Chance) -> str:
 
 
 def _binomial_if_counted(seen: Evidence) -> str | None:
-    """For a count of mistakes the binomial tail is exact, so no bound on that tail beats it."""
+    """Names `binomial` as the method that outdoes this one, if the loss is 0 or 1.
+
+    For a count of mistakes the binomial tail is exact, so no bound on that tail beats it.
+    """
     return None if isinstance(seen, Rate) else "binomial"
 
 
@@ -337,105 +351,110 @@ _VALUES: Need[Situation[OnePredictor]] = Need(
     "each example's value: `losses`, `scores`, `cluster`, or `metric=absolute`, squared or rmse",
     lambda s: isinstance(s.seen, Tally),
 )
-_method = partial(
-    Method[OnePredictor],
+_text = partial(
+    Text,
     guarantee="Each of the predictors has a true risk of at most its observed error plus ε.",
     fixed="The predictors or their prior weights, the loss and its range, m and δ.",
 )
 
 METHODS = (
-    _method(
+    Method[OnePredictor](
         name="hoeffding",
-        featured=True,
         gap=hoeffding,
-        formula="ε = B·√(L/2m)",
-        source="Hoeffding (1963), with a union bound",
-        example="hoeffding -e 1% --two-sided --size 200 --method hoeffding",
         needs=_PLAIN,
-        outdone_by=_binomial_if_counted,
+        standing=Standing(featured=True, outdone_by=_binomial_if_counted),
+        text=_text(
+            formula="ε = B·√(L/2m)",
+            source="Hoeffding (1963), with a union bound",
+            example="hoeffding -e 1% --two-sided --size 200 --method hoeffding",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="mcdiarmid",
-        featured=True,
         gap=mcdiarmid,
-        formula="ε = c·√(mL/2), where c is --sensitivity",
-        guarantee="A statistic that moves by at most c when one example changes exceeds its mean "
-        "by at most ε. The same holds for falling short of it.",
-        fixed="The statistic, m and δ.",
-        source="McDiarmid's bounded differences inequality",
-        example="hoeffding -m 10000 --sensitivity 0.002",
         needs=(Need("`sensitivity`", lambda s: s.problem.sensitivity is not None),),
         assumes=("one example moves the statistic by at most the sensitivity",),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = c·√(mL/2), where c is --sensitivity",
+            guarantee="A statistic that moves by at most c when one example changes exceeds its "
+            "mean by at most ε. The same holds for falling short of it.",
+            fixed="The statistic, m and δ.",
+            source="McDiarmid's bounded differences inequality",
+            example="hoeffding -m 10000 --sensitivity 0.002",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="binomial",
         gap=binomial,
-        formula="R ≤ BinInv(k, m, δ). With no observed error, ε is the largest gap over all k",
-        source="The Clopper–Pearson interval, as Langford (2005) uses it",
-        example="hoeffding -m 200 --errors 13 --method binomial",
         needs=(*_PLAIN, _TWO_VALUES),
         assumes=(ZERO_ONE_LOSS,),
-        reads_error=True,
-        in_range=True,
-        counts=True,
-        smooth=kl,
-        batch=_binomial_batch,
+        shape=Shape(reads_error=True, in_range=True),
+        aids=Aids(counts=True, smooth=kl, batch=_binomial_batch),
+        text=_text(
+            formula="R ≤ BinInv(k, m, δ). With no observed error, ε is the largest gap over all k",
+            source="The Clopper–Pearson interval, as Langford (2005) uses it",
+            example="hoeffding -m 200 --errors 13 --method binomial",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="kl",
         gap=kl,
-        formula="R ≤ klinv(r, L/m)",
-        source="Hoeffding (1963), in its relative-entropy form",
-        example="hoeffding -m 1000 --loss 0.04 --method kl",
         needs=(*_PLAIN, _AN_ERROR),
-        reads_error=True,
-        in_range=True,
-        outdone_by=_binomial_if_counted,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(outdone_by=_binomial_if_counted),
+        text=_text(
+            formula="R ≤ klinv(r, L/m)",
+            source="Hoeffding (1963), in its relative-entropy form",
+            example="hoeffding -m 1000 --loss 0.04 --method kl",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="bentkus",
         gap=bentkus,
-        formula="R ≤ min(klinv(r, L/m), BinInv(ceil(mr), m, δ/e))",
-        source="Bentkus (2004), joined with kl",
-        example="hoeffding -m 1000 --loss 0.04 --method bentkus",
         needs=(*_PLAIN, _AN_ERROR),
-        reads_error=True,
-        in_range=True,
-        rank=lambda s: 0 if isinstance(s.seen, MeanOverPairs) else 1,
-        counts=True,
-        smooth=kl,
-        outdone_by=_binomial_if_counted,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(
+            rank=lambda s: 0 if isinstance(s.seen, MeanOverPairs) else 1,
+            outdone_by=_binomial_if_counted,
+        ),
+        aids=Aids(counts=True, smooth=kl),
+        text=_text(
+            formula="R ≤ min(klinv(r, L/m), BinInv(ceil(mr), m, δ/e))",
+            source="Bentkus (2004), joined with kl",
+            example="hoeffding -m 1000 --loss 0.04 --method bentkus",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="realizable",
-        featured=True,
         gap=realizable,
-        formula="R ≤ L/m",
-        guarantee="Each predictor that makes no mistake has a true risk of at most ε.",
-        source="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
-        example="hoeffding --size 973 --errors 0 --risk 0.1 --method realizable",
         needs=(*_PLAIN, ZERO_ONE, ONE_SIDED, NO_MISTAKES),
         assumes=(ZERO_ONE_LOSS, "no mistakes"),
-        outdone_by=_binomial_if_counted,
+        standing=Standing(featured=True, outdone_by=_binomial_if_counted),
+        text=_text(
+            formula="R ≤ L/m",
+            guarantee="Each predictor that makes no mistake has a true risk of at most ε.",
+            source="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
+            example="hoeffding --size 973 --errors 0 --risk 0.1 --method realizable",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="bernstein",
-        featured=True,
         gap=bernstein,
-        formula="ε = √(2vL/m) + B·L/(3m), where v is --variance",
-        fixed="The predictors, the loss and its range, m, δ, and v, which must bound the true "
-        "variance of every predictor's loss.",
-        source="Bernstein's inequality",
-        example="hoeffding -m 10000 --variance 0.04 --method bernstein",
         needs=(*_PLAIN, _A_VARIANCE),
         assumes=("variance known in advance",),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = √(2vL/m) + B·L/(3m), where v is --variance",
+            fixed="The predictors, the loss and its range, m, δ, and v, which must bound the true "
+            "variance of every predictor's loss.",
+            source="Bernstein's inequality",
+            example="hoeffding -m 10000 --variance 0.04 --method bernstein",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="empirical-bernstein",
         gap=empirical_bernstein,
-        formula="ε = √(2V·ln(2/δ)/m) + 7B·ln(2/δ)/(3(m−1)), where V is --sample-variance",
-        source="Maurer and Pontil (2009)",
-        example="hoeffding -m 10000 --sample-variance 0.04 --method empirical-bernstein",
         needs=(
             *_PLAIN,
             Need("`sample_variance`", lambda s: s.problem.sample_variance is not None),
@@ -443,52 +462,61 @@ METHODS = (
             m_at_least(2),
         ),
         assumes=("unbiased sample variance", "chosen before the data"),
-        rank=2,
+        standing=Standing(rank=2),
+        text=_text(
+            formula="ε = √(2V·ln(2/δ)/m) + 7B·ln(2/δ)/(3(m−1)), where V is --sample-variance",
+            source="Maurer and Pontil (2009)",
+            example="hoeffding -m 10000 --sample-variance 0.04 --method empirical-bernstein",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="gaffke",
         gap=gaffke,
-        formula="R ≤ the 1 − δ quantile of a weighted mean of the m losses and the top of their "
-        "range, with flat Dirichlet weights. On 0/1 values it is `binomial`",
-        source="Conjectured by Gaffke, and by Learned-Miller and Thomas (arXiv 1905.06208); proved "
-        "in a 2026 preprint by Vlassis and Thomas (arXiv 2607.08415)",
-        example="hoeffding --data results.jsonl --score-column judge --range 1:5 --where model=new "
-        "--cluster question_id --method gaffke",
         needs=(*_PLAIN, _VALUES, NO_EXCESS),
-        reads_error=True,
-        in_range=True,
+        shape=Shape(reads_error=True, in_range=True),
         # To give a variance is to choose, before the data, the rows that Bernstein's is among.
-        rank=lambda s: 0 if s.problem.variance is None else 3,
-        log_tail=_gaffke_log_tail,
+        standing=Standing(rank=lambda s: 0 if s.problem.variance is None else 3),
+        aids=Aids(log_tail=_gaffke_log_tail),
+        text=_text(
+            formula="R ≤ the 1 − δ quantile of a weighted mean of the m losses and the top of "
+            "their range, with flat Dirichlet weights. On 0/1 values it is `binomial`",
+            source="Conjectured by Gaffke, and by Learned-Miller and Thomas (arXiv 1905.06208); "
+            "proved in a 2026 preprint by Vlassis and Thomas (arXiv 2607.08415)",
+            example="hoeffding --data results.jsonl --score-column judge --range 1:5 --where "
+            "model=new --cluster question_id --method gaffke",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="wilks",
         gap=wilks,
-        formula="q ≤ x_(i), the i-th least value, for the least i with P[Bin(m, Q) ≥ i] ≤ δ. And "
-        "q ≥ x_(i) for the largest i with P[Bin(m, Q) < i] ≤ δ",
-        guarantee="The true quantile q, which is the least x with P[X ≤ x] ≥ Q, is at most the "
-        "bound; for a score, at least lower. The values need no range, and may tie.",
-        fixed="The predictors, Q, m and δ.",
-        source="Wilks's order statistics; proved in the manual",
-        example="hoeffding --data payments.csv --loss-column ms --quantile 0.95",
         needs=(Need("`quantile`", lambda s: isinstance(s.seen, Sorted)),),
-        reads_error=True,
         lacks=_too_few,
+        shape=Shape(reads_error=True),
+        text=_text(
+            formula="q ≤ x_(i), the i-th least value, for the least i with P[Bin(m, Q) ≥ i] ≤ δ. "
+            "And q ≥ x_(i) for the largest i with P[Bin(m, Q) < i] ≤ δ",
+            guarantee="The true quantile q, which is the least x with P[X ≤ x] ≥ Q, is at most the "
+            "bound; for a score, at least lower. The values need no range, and may tie.",
+            fixed="The predictors, Q, m and δ.",
+            source="Wilks's order statistics; proved in the manual",
+            example="hoeffding --data payments.csv --loss-column ms --quantile 0.95",
+        ),
     ),
-    _method(
+    Method[OnePredictor](
         name="mixture",
         gap=mixture,
-        formula="R ≤ the least u at which the mean over c in [0, 1] of "
-        "Π(1 − c + c·(1 − x_i)/(1 − u)) reaches 1/δ, for the losses x_i scaled to [0, 1]",
-        guarantee="The true risk is at most the bound at every m at once, so that one may look at "
-        "the result and add examples as often as one likes.",
-        fixed="The predictors, the loss and its range, and δ; but not m.",
-        source="Robbins's mixture, with Ville's inequality; proved in the manual",
-        example="hoeffding -m 200 --errors 13 --anytime",
         needs=(Need("`anytime`", lambda s: s.problem.anytime), _AN_ERROR),
         assumes=("examples are only added, never changed or removed",),
-        reads_error=True,
-        in_range=True,
+        shape=Shape(reads_error=True, in_range=True),
+        text=_text(
+            formula="R ≤ the least u at which the mean over c in [0, 1] of "
+            "Π(1 − c + c·(1 − x_i)/(1 − u)) reaches 1/δ, for the losses x_i scaled to [0, 1]",
+            guarantee="The true risk is at most the bound at every m at once, so that one may look "
+            "at the result and add examples as often as one likes.",
+            fixed="The predictors, the loss and its range, and δ; but not m.",
+            source="Robbins's mixture, with Ville's inequality; proved in the manual",
+            example="hoeffding -m 200 --errors 13 --anytime",
+        ),
     ),
 )
 _ABOUT = About(

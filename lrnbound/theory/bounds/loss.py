@@ -7,6 +7,7 @@ from typing import Self
 from lrnbound.errors import InputError
 from lrnbound.numerics.reals import Exact, Real, divide, upper_exact
 from lrnbound.numerics.rounding import shown
+from lrnbound.theory.assumptions import Assumption
 from lrnbound.theory.classes.base import HypothesisClass, RealClass
 from lrnbound.theory.classes.binary import BinaryClass, Cdf
 from lrnbound.theory.classes.real import Kernel, L2Ball
@@ -14,7 +15,7 @@ from lrnbound.theory.evidence import Evidence, Mistakes
 from lrnbound.theory.parameters import Input, exact
 from lrnbound.theory.problem import ClassProblem
 from lrnbound.theory.searches import Search, least_scale, most_scale
-from lrnbound.theory.statement import Assumption, Chance, Form
+from lrnbound.theory.statement import Chance, Form
 
 
 def extras(cls: type[HypothesisClass]) -> tuple[str, ...]:
@@ -24,7 +25,10 @@ def extras(cls: type[HypothesisClass]) -> tuple[str, ...]:
 
 
 class LossOfClass(ClassProblem):
-    """For a class that is neither binary nor real-valued, the capacity is the loss class's own."""
+    """A class of functions with a loss on top.
+
+    For a class that is neither binary nor real-valued, the capacity is the loss class's own.
+    """
 
     lipschitz: Exact | None = None  # 1 by default
     margin: Exact | None = None  # the loss is then the ramp, and the error counts margins below it
@@ -148,7 +152,10 @@ def _widest_margin(cls: HypothesisClass, seen: Evidence) -> Exact | None:
 
 
 def impossible_margin(typed: str, widest: Exact, remedy: str | None = None) -> InputError:
-    """Such a margin is a scale that was forgotten, and would give too small a bound."""
+    """The error for a margin that no example can have.
+
+    Such a margin is a scale that was forgotten, and would give too small a bound.
+    """
     remedy = remedy or "Check `norm`, and `radius`, the largest norm of an input"
     return InputError(
         f"{typed} means a margin above {shown(widest)}, which no example can have. {remedy}."

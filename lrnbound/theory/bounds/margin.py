@@ -8,6 +8,7 @@ from typing import Self
 from lrnbound.errors import InputError, known
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import shown
+from lrnbound.theory.assumptions import EVERY_MARGIN, Assumption, Phrase
 from lrnbound.theory.bounds.loss import impossible_margin
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.evidence import Evidence, Mistakes, observation
@@ -15,7 +16,7 @@ from lrnbound.theory.measured import Fit, Learner, check_sample
 from lrnbound.theory.parameters import Input, exact
 from lrnbound.theory.problem import Figure, Figures, Problem, at_least, at_most, flag
 from lrnbound.theory.searches import Search, least_scale, most_scale
-from lrnbound.theory.statement import EVERY_MARGIN, Assumption, Chance, Form, Phrase
+from lrnbound.theory.statement import Chance, Form
 
 _BELOW_THE_MARGIN = "the error counts every example below the margin"
 _NO_ERRORS_GIVEN = "no errors were given, so epsilon is the whole bound"
@@ -35,7 +36,10 @@ ABOUT = About(
 
 
 class Margin(Problem):
-    """Without a fit, the observed error is the share of examples whose margin is too small."""
+    """A linear classifier, known by its margin, its support vectors or its fit to data.
+
+    Without a fit, the observed error is the share of examples whose margin is too small.
+    """
 
     radius: Exact | None = None  # 1 by default
     margin: Exact | None = None
@@ -70,7 +74,7 @@ class Margin(Problem):
 
     @property
     def has_margin(self) -> bool:
-        """Stated or measured."""
+        """Whether a margin was stated or measured."""
         return self.fit is not None or self.margin is not None or self.norm is not None
 
     @property
@@ -90,7 +94,7 @@ class Margin(Problem):
 
     @property
     def ratio(self) -> Fraction:
-        """X / gamma."""
+        """X/gamma, the radius of the inputs over the margin."""
         return Fraction(self.radius or 1, self.gamma)
 
     @property

@@ -73,7 +73,10 @@ def _upper_log_ratio(k: int, m: int, g: int) -> Decimal:
 
 
 def _at_any_error(p: Growth, m: int, log_delta: float) -> Real:
-    """No data enter this gap, so it may take the best g."""
+    """The largest gap over all observed errors.
+
+    No data enter this gap, so it may take the best g.
+    """
 
     def gap(g: float) -> float:
         """The larger of the gaps at no mistakes, and where the bound reaches 1."""

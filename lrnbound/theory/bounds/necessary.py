@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lrnbound.numerics.reals import WIDE, Exact, wide
 from lrnbound.theory.classes.binary import BinaryClass
-from lrnbound.theory.method import Need, Theorem
+from lrnbound.theory.method import Need, Text, Theorem
 
 
 class Learning(NamedTuple):
@@ -45,22 +45,19 @@ _EXACT: Need[Learning] = Need(
 _TWO: Need[Learning] = Need(
     "a VC dimension of 2 or more", lambda p: p.cls.vc_dimension() >= 2, True
 )
-_method = partial(
-    LowerBound,
+_text = partial(
+    Text,
     guarantee="With fewer than m examples, every learner has some distribution on which its risk "
     "exceeds the best in the class by more than ε, with probability above δ.",
     fixed="The class, ε and δ.",
     source="Anthony and Bartlett (1999)",
-    assumes=("labels may be noisy",),
 )
+_method = partial(LowerBound, assumes=("labels may be noisy",))
 
 METHODS = (
     _method(
         name="necessary-realizable",
         samples=realizable,
-        formula="m ≥ (h−1)/(32ε)",
-        source="Ehrenfeucht, Haussler, Kearns and Valiant (1989)",
-        example="vc -d 50 -e 0.01 --delta 0.01 --necessary --method necessary-realizable",
         needs=(
             _EXACT,
             _TWO,
@@ -71,12 +68,15 @@ METHODS = (
             ),
         ),
         assumes=("holds even if the class has a perfect classifier",),
+        text=_text(
+            formula="m ≥ (h−1)/(32ε)",
+            source="Ehrenfeucht, Haussler, Kearns and Valiant (1989)",
+            example="vc -d 50 -e 0.01 --delta 0.01 --necessary --method necessary-realizable",
+        ),
     ),
     _method(
         name="necessary-agnostic",
         samples=agnostic,
-        formula="m ≥ h/(320ε²)",
-        example="vc -d 50 -e 0.01 --delta 0.01 --necessary --method necessary-agnostic",
         needs=(
             _EXACT,
             _TWO,
@@ -84,12 +84,14 @@ METHODS = (
                 "`epsilon` and `delta` below 1/64", lambda p: 64 * max(p.epsilon, p.delta) < 1, True
             ),
         ),
+        text=_text(
+            formula="m ≥ h/(320ε²)",
+            example="vc -d 50 -e 0.01 --delta 0.01 --necessary --method necessary-agnostic",
+        ),
     ),
     _method(
         name="necessary-coin",
         samples=coin,
-        formula="m ≥ 2·floor((1−ε²)/(2ε²)·ln(1/(8δ(1−2δ))))",
-        example="vc -d 1 -e 0.01 --necessary",
         needs=(
             _EXACT,
             Need(
@@ -97,6 +99,10 @@ METHODS = (
                 lambda p: max(p.epsilon, 4 * p.delta) < 1,
                 True,
             ),
+        ),
+        text=_text(
+            formula="m ≥ 2·floor((1−ε²)/(2ε²)·ln(1/(8δ(1−2δ))))",
+            example="vc -d 1 -e 0.01 --necessary",
         ),
     ),
 )

@@ -10,13 +10,14 @@ from lrnbound.errors import InputError, known
 from lrnbound.numerics.inverses import upper_kl_gap
 from lrnbound.numerics.reals import LN2, Exact, Real, ln, upper, upper_exact
 from lrnbound.numerics.rounding import shown
+from lrnbound.theory.assumptions import INDEPENDENT, Assumption
 from lrnbound.theory.classes.base import About, HypothesisClass
 from lrnbound.theory.evidence import Evidence, Observed
-from lrnbound.theory.method import Family, Method, Need, Situation
+from lrnbound.theory.method import Family, Method, Need, Shape, Situation, Standing, Text
 from lrnbound.theory.parameters import Input, exact
 from lrnbound.theory.problem import Problem
 from lrnbound.theory.searches import Search, most_scale
-from lrnbound.theory.statement import INDEPENDENT, Assumption, Chance, Form, Quantity
+from lrnbound.theory.statement import Chance, Form, Quantity
 
 _USUAL_DRAWS_SHARE = Fraction(1, 10)  # of delta
 
@@ -35,7 +36,10 @@ ABOUT = About(
 
 
 class Posterior(Problem):
-    """The observed error is the posterior's mean loss on examples that the prior never saw."""
+    """A posterior, known by its divergence from the prior.
+
+    The observed error is the posterior's mean loss on examples that the prior never saw.
+    """
 
     premises = (INDEPENDENT, "the prior and delta fixed without these examples")
 
@@ -138,9 +142,11 @@ def catoni(p: Posterior, share: Exact, m: int, chance: Chance) -> Real:
 
 
 def _gap(unit_gap: UnitGap, p: Posterior, seen: Evidence, chance: Chance) -> Real:
-    """In the loss's own units, and with the price of the draws. Each bound rises with the training
-    loss, so an upper bound on that will do. It is a fraction, so that a solved value that is
-    given back meets its target to the last digit."""
+    """The gap that a bound gives, in the loss's own units and with the price of the draws.
+
+    Each bound rises with the training loss, so an upper bound on that will do. It is a fraction, so
+    that a solved value that is given back meets its target to the last digit.
+    """
     share = seen.share if isinstance(seen, Observed) else 0  # only `mcallester` goes without
     if p.draws is None:
         return seen.width * upper_exact(unit_gap(p, share, seen.m, chance))
@@ -156,53 +162,62 @@ def _gap(unit_gap: UnitGap, p: Posterior, seen: Evidence, chance: Chance) -> Rea
 _A_LOSS: Need[Situation[Posterior]] = Need(
     "the posterior's training loss (`loss` or `error_rate`)", lambda s: s.seen.observed
 )
-_method = partial(
-    Method[Posterior],
+_text = partial(
+    Text,
     guarantee="For every posterior at once, the mean true risk of a predictor drawn from it is at "
     "most the bound. Losses are rescaled to [0, 1].",
     fixed="The prior, the loss, m and δ. Count only examples that the prior never saw.",
-    reads_error=True,
 )
 _EXAMPLE = "pac-bayes -m 55000 --loss 0.028 --kl 5144"
 
 METHODS = (
-    _method(
+    Method[Posterior](
         name="seeger",
         gap=partial(_gap, seeger),
-        formula="R ≤ klinv(r, A), where A = (KL + ln(2√m/δ))/m",
-        source="Langford and Seeger, with Maurer's constant (2004)",
-        example=f"{_EXAMPLE} --method seeger",
         needs=(_A_LOSS,),
-        in_range=True,
-        rank=0,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(rank=0),
+        text=_text(
+            formula="R ≤ klinv(r, A), where A = (KL + ln(2√m/δ))/m",
+            source="Langford and Seeger, with Maurer's constant (2004)",
+            example=f"{_EXAMPLE} --method seeger",
+        ),
     ),
-    _method(
+    Method[Posterior](
         name="quadratic",
         gap=partial(_gap, quadratic),
-        formula="R ≤ (√(r + A/2) + √(A/2))², where A = (KL + ln(2√m/δ))/m",
-        source="Rivasplata and others; it relaxes `seeger`",
-        example=f"{_EXAMPLE} --method quadratic",
         needs=(_A_LOSS,),
+        shape=Shape(reads_error=True),
+        text=_text(
+            formula="R ≤ (√(r + A/2) + √(A/2))², where A = (KL + ln(2√m/δ))/m",
+            source="Rivasplata and others; it relaxes `seeger`",
+            example=f"{_EXAMPLE} --method quadratic",
+        ),
     ),
-    _method(
+    Method[Posterior](
         name="mcallester",
-        featured=True,
         gap=partial(_gap, mcallester),
-        formula="R ≤ r + √((KL + ln(2√m/δ))/2m)",
-        source="McAllester; it relaxes `seeger`",
-        example=f"{_EXAMPLE} --method mcallester",
+        shape=Shape(reads_error=True),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="R ≤ r + √((KL + ln(2√m/δ))/2m)",
+            source="McAllester; it relaxes `seeger`",
+            example=f"{_EXAMPLE} --method mcallester",
+        ),
     ),
-    _method(
+    Method[Posterior](
         name="catoni",
-        featured=True,
         gap=partial(_gap, catoni),
-        formula="R ≤ (1 − exp(−C·r − (KL + L)/m))/(1 − exp(−C)), for C = --catoni",
-        fixed="C, the prior, the loss, m and δ. Count only examples that the prior never saw.",
-        source="Catoni (2007); proved in the manual",
-        example=f"{_EXAMPLE} --catoni 2 --method catoni",
         needs=(Need("`catoni`, its constant C", lambda s: s.problem.catoni is not None), _A_LOSS),
         assumes=("C chosen before the data",),
-        rank=2,
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=2, featured=True),
+        text=_text(
+            formula="R ≤ (1 − exp(−C·r − (KL + L)/m))/(1 − exp(−C)), for C = --catoni",
+            fixed="C, the prior, the loss, m and δ. Count only examples that the prior never saw.",
+            source="Catoni (2007); proved in the manual",
+            example=f"{_EXAMPLE} --catoni 2 --method catoni",
+        ),
     ),
 )
 FAMILY = Family("pac-bayes", METHODS, {Posteriors: ABOUT}, lambda *_: {})

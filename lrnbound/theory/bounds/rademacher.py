@@ -12,7 +12,7 @@ from lrnbound.theory.classes import binary, real, stated
 from lrnbound.theory.classes.base import About
 from lrnbound.theory.evidence import Evidence
 from lrnbound.theory.measured import Signs, check_sample
-from lrnbound.theory.method import NO_EXCESS, Family, Method, Need, Situation
+from lrnbound.theory.method import NO_EXCESS, Family, Method, Need, Shape, Situation, Standing, Text
 from lrnbound.theory.problem import Figures, at_most
 from lrnbound.theory.statement import Chance, Form
 
@@ -66,7 +66,7 @@ class Rademacher(loss.LossOfClass):
         return self.upper_on_sample(self.signs, chance), chance.part(1 - _SIGN_SHARE)
 
     def upper_on_sample(self, signs: Signs, chance: Chance) -> Real:
-        """The empirical complexity at most, unless the signs fail."""
+        """An upper bound on the empirical complexity, which holds unless the random signs fail."""
         if signs.exhaustive:
             return self.norm * signs.estimate
         log_inverse = chance.part(_SIGN_SHARE).log_inverse
@@ -124,93 +124,113 @@ _IN_ADVANCE: Need[Situation[Rademacher]] = Need(
     "a complexity known in advance, so neither `empirical` nor `data`",
     lambda s: not s.problem.from_sample,
 )
-_method = partial(
-    Method[Rademacher],
+_text = partial(
+    Text,
     guarantee="Every function in the class has a true risk of at most its error plus ε.",
     fixed="The class and its norms, the loss, any margin, m and δ; on data, the seed too.",
     source="Shalev-Shwartz and Ben-David, Understanding Machine Learning",
 )
-_erm = partial(
-    _method,
+_erm_text = partial(
+    _text,
     guarantee="The empirical risk minimiser's risk exceeds the best in the class by at most ε.",
-    own_excess=True,
 )
 _mohri = "Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning"
 _one_mcdiarmid = "One use of McDiarmid's inequality; proved in the manual"
 
 METHODS = (
-    _method(
+    Method[Rademacher](
         name="bousquet",
-        featured=True,
         gap=_form(lambda seen: seen.width, 2),
-        formula="ε = 2G + B·√(ln(2/δ)/2m)",
-        source="Bousquet, Boucheron and Lugosi, Introduction to Statistical Learning Theory",
-        example="rademacher -d 50 -m 10000 --textbook --method bousquet",
         needs=(NO_EXCESS, _IN_ADVANCE),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = 2G + B·√(ln(2/δ)/2m)",
+            source="Bousquet, Boucheron and Lugosi, Introduction to Statistical Learning Theory",
+            example="rademacher -d 50 -m 10000 --textbook --method bousquet",
+        ),
     ),
-    _method(
+    Method[Rademacher](
         name="ssbd",
-        featured=True,
         gap=_form(lambda seen: 2 * _largest_loss(seen), 2),
-        formula="ε = 2G + c·√(2·ln(2/δ)/m)",
-        example="rademacher --complexity 0.03 -m 10000 --method ssbd",
         needs=(NO_EXCESS, _IN_ADVANCE),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = 2G + c·√(2·ln(2/δ)/m)",
+            example="rademacher --complexity 0.03 -m 10000 --method ssbd",
+        ),
     ),
-    _method(
+    Method[Rademacher](
         name="ssbd-empirical",
-        featured=True,
         gap=_form(lambda seen: 8 * _largest_loss(seen), 4),
-        formula="ε = 2G + 4c·√(2·ln(4/δ)/m)",
-        example="rademacher --complexity 0.03 --empirical -m 10000 --method ssbd-empirical",
         needs=(NO_EXCESS,),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = 2G + 4c·√(2·ln(4/δ)/m)",
+            example="rademacher --complexity 0.03 --empirical -m 10000 --method ssbd-empirical",
+        ),
     ),
-    _method(
+    Method[Rademacher](
         name="expected",
         gap=_form(lambda seen: seen.width, 1),
-        formula="ε = 2G + B·√(L/2m)",
-        source=_mohri,
-        example="rademacher l2-ball --norm 3 -m 10000 --method expected",
         needs=(NO_EXCESS, _IN_ADVANCE),
+        text=_text(
+            formula="ε = 2G + B·√(L/2m)",
+            source=_mohri,
+            example="rademacher l2-ball --norm 3 -m 10000 --method expected",
+        ),
     ),
-    _method(
+    Method[Rademacher](
         name="mohri-empirical",
         gap=_form(lambda seen: 3 * seen.width, 2),
-        formula="ε = 2G + 3B·√(ln(2/δ)/2m)",
-        source=_mohri,
-        example="rademacher --complexity 0.03 --empirical -m 10000 --method mohri-empirical",
         needs=(NO_EXCESS,),
+        text=_text(
+            formula="ε = 2G + 3B·√(ln(2/δ)/2m)",
+            source=_mohri,
+            example="rademacher --complexity 0.03 --empirical -m 10000 --method mohri-empirical",
+        ),
     ),
-    _method(
+    Method[Rademacher](
         name="empirical",
         gap=_form(lambda seen: 3 * seen.width, 1),
-        formula="ε = 2G + 3B·√(L/2m)",
-        source=_one_mcdiarmid,
-        example="rademacher --complexity 0.03 --empirical -m 10000 --method empirical",
         needs=(NO_EXCESS,),
+        text=_text(
+            formula="ε = 2G + 3B·√(L/2m)",
+            source=_one_mcdiarmid,
+            example="rademacher --complexity 0.03 --empirical -m 10000 --method empirical",
+        ),
     ),
-    _erm(
+    Method[Rademacher](
         name="markov",
         gap=markov,
-        formula="ε = 2G/δ",
-        source="Markov's inequality, on the mean excess risk",
-        example="rademacher --complexity 0.003 -m 10000 --excess --method markov",
         needs=(_EXCESS, _IN_ADVANCE),
+        shape=Shape(own_excess=True),
+        text=_erm_text(
+            formula="ε = 2G/δ",
+            source="Markov's inequality, on the mean excess risk",
+            example="rademacher --complexity 0.003 -m 10000 --excess --method markov",
+        ),
     ),
-    _erm(
+    Method[Rademacher](
         name="ssbd-erm",
-        featured=True,
         gap=_form(lambda seen: 10 * _largest_loss(seen), 8),
-        formula="ε = 2G + 5c·√(2·ln(8/δ)/m)",
-        example="rademacher --complexity 0.03 -m 10000 --excess --method ssbd-erm",
         needs=(_EXCESS,),
+        shape=Shape(own_excess=True),
+        standing=Standing(featured=True),
+        text=_erm_text(
+            formula="ε = 2G + 5c·√(2·ln(8/δ)/m)",
+            example="rademacher --complexity 0.03 -m 10000 --excess --method ssbd-erm",
+        ),
     ),
-    _erm(
+    Method[Rademacher](
         name="erm",
         gap=_form(lambda seen: 4 * seen.width, 1),
-        formula="ε = 2G + 4B·√(L/2m)",
-        source=_one_mcdiarmid,
-        example="rademacher --complexity 0.03 -m 10000 --excess --method erm",
         needs=(_EXCESS,),
+        shape=Shape(own_excess=True),
+        text=_erm_text(
+            formula="ε = 2G + 4B·√(L/2m)",
+            source=_one_mcdiarmid,
+            example="rademacher --complexity 0.03 -m 10000 --excess --method erm",
+        ),
     ),
 )
 FAMILY = Family("rademacher", METHODS, _CLASSES, _capacity, loss.extras)

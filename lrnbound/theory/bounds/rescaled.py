@@ -25,4 +25,5 @@ def rescaled(method: Method[P]) -> Method[P]:
         return need._replace(met=met)
 
     needs = tuple(map(inside, method.needs))
-    return method.replace(gap=gap, needs=needs, reads_error=True, in_range=True, batch=None)
+    shape = method.shape._replace(reads_error=True, in_range=True)
+    return method.replace(gap=gap, needs=needs, shape=shape, aids=method.aids._replace(batch=None))

@@ -10,6 +10,7 @@ from lrnbound.errors import known
 from lrnbound.numerics.inverses import upper_kl_gap
 from lrnbound.numerics.reals import Exact, Real, ln
 from lrnbound.numerics.search import argmin
+from lrnbound.theory.assumptions import TWO_CLASSES, Assumption, Phrase
 from lrnbound.theory.bounds import hoeffding, margin
 from lrnbound.theory.bounds.compression import upper_compression_gap, upper_stable_bound_gap
 from lrnbound.theory.bounds.margin import Margin
@@ -17,8 +18,18 @@ from lrnbound.theory.bounds.pac_bayes import upper_budget
 from lrnbound.theory.classes.binary import Halfspaces
 from lrnbound.theory.evidence import Evidence, observation
 from lrnbound.theory.measured import Learner
-from lrnbound.theory.method import NO_MISTAKES, Family, Method, Need, Situation
-from lrnbound.theory.statement import TWO_CLASSES, Assumption, Chance, Phrase
+from lrnbound.theory.method import (
+    NO_MISTAKES,
+    Aids,
+    Family,
+    Method,
+    Need,
+    Shape,
+    Situation,
+    Standing,
+    Text,
+)
+from lrnbound.theory.statement import Chance
 
 _RUNG = Fraction(11, 10)  # the ratio of the norms in the union bound of `trained-margin`
 _SHIFTS = (0, 0.5, 1, 1.5, 2, 2.5, 3)
@@ -63,7 +74,10 @@ def pac_bayes(p: Margin, seen: Evidence, chance: Chance) -> Real:
 
 
 def shifted(p: Margin, seen: Evidence, chance: Chance) -> Real:
-    """A rough search at each shift, and a fine one at those that come near the best."""
+    """The PAC-Bayes gap at the best shift and scale.
+
+    The search is rough at each shift, and fine at those that come near the best.
+    """
     each, rough = chance.part(Fraction(1, len(_SHIFTS))), []
     for shift in _SHIFTS:
         bound, top = _through_gibbs(p, seen, each, shift)
@@ -119,13 +133,13 @@ def compression(p: Margin, seen: Evidence, chance: Chance) -> Real:
 
 
 def _kept(p: Margin, seen: Evidence) -> int:
-    """At most this many examples decide the SVM, all of its mistakes among them."""
+    """The most examples that decide the SVM, all of its mistakes among them."""
     count = p.learner.kept if p.learner else p.support_vectors
     return seen.m if count is None else max(count, observation(seen).mistakes)
 
 
 def _share(learner: Learner | None) -> Exact:
-    """Of delta. Learners that may be chosen after the data have shares that sum to 1."""
+    """A learner's share of delta. Those that may be chosen after the data sum to 1."""
     if learner is None or learner.given:
         return 1
     if learner.cost is None:
@@ -216,7 +230,10 @@ def _combined_terms(p: Margin, seen: Evidence, chance: Chance, gap: Real) -> lis
 
 
 def _combined_rank(s: Situation[Margin]) -> int:
-    """A caller's weights with many features leave it only `shifted`, which does better alone."""
+    """The rank of `combined`: first, unless it has only one part.
+
+    A caller's weights with many features leave it only `shifted`, which does better alone.
+    """
     p = s.problem
     return 2 if p.fit and not (p.learner or _has_few_features(p)) else -1
 
@@ -243,84 +260,85 @@ _COMPRESSES: Need[Situation[Margin]] = Need(
     lambda s: _compresses(s.problem, s.seen),
     varies=True,
 )
-_method = partial(
-    Method[Margin],
+_text = partial(
+    Text,
     guarantee="The classifier's 0-1 risk is at most the bound. Without --data, the observed "
     "error r is the share of examples whose margin is below γ.",
     fixed="The features or kernel, their scaling, m and δ.",
-    assumes=(TWO_CLASSES,),
 )
+_method = partial(Method[Margin], assumes=(TWO_CLASSES,))
 
 METHODS = (
     _method(
         name="hard-svm",
-        featured=True,
         gap=hard_svm,
-        formula="R ≤ 2X/(γ√m) + √(2·ln(2/δ)/m)",
-        fixed="The features, m, δ, X, and γ, which must be a margin of the whole distribution.",
-        source="Shalev-Shwartz and Ben-David, Understanding Machine Learning",
-        example="svm-margin --margin 0.2 -m 10000 --method hard-svm",
         needs=(_A_MARGIN, _PROMISED, NO_MISTAKES),
         assumes=(TWO_CLASSES, "the whole distribution has this margin"),
-        rank=6,
+        standing=Standing(rank=6, featured=True),
+        text=_text(
+            formula="R ≤ 2X/(γ√m) + √(2·ln(2/δ)/m)",
+            fixed="The features, m, δ, X, and γ, which must be a margin of the whole distribution.",
+            source="Shalev-Shwartz and Ben-David, Understanding Machine Learning",
+            example="svm-margin --margin 0.2 -m 10000 --method hard-svm",
+        ),
     ),
     _method(
         name="fixed-margin",
         gap=fixed_margin,
-        formula="R ≤ r + 2X/(γ√m) + √(L/2m)",
-        fixed="The features, m, δ, X and γ.",
-        source="The method `expected`, on the ramp loss",
-        example="svm-margin --margin 0.2 -m 10000 --errors 380 --method fixed-margin",
         needs=(_A_MARGIN, _PROMISED),
         assumes=(TWO_CLASSES, "margin chosen before the data"),
-        rank=5,
+        standing=Standing(rank=5),
+        text=_text(
+            formula="R ≤ r + 2X/(γ√m) + √(L/2m)",
+            fixed="The features, m, δ, X and γ.",
+            source="The method `expected`, on the ramp loss",
+            example="svm-margin --margin 0.2 -m 10000 --errors 380 --method fixed-margin",
+        ),
     ),
     _method(
         name="trained-margin",
-        featured=True,
         gap=trained_margin,
-        formula="R ≤ r + 2·1.1^j/√m + √(ln(j(j+1)/δ)/2m), for the least j ≥ 1 with 1.1^j ≥ X/γ. "
-        "On data, the least over j of the ramp loss at norm W = 1.1^j, plus 2W·√(Σ‖x_i‖²)/m, "
-        "plus 3 times the last term",
-        fixed="The features, their scaling, m and δ; without --data, X too. γ may be measured.",
-        source="A union of `fixed-margin` over norms; proved in the manual",
-        example="svm-margin --margin 0.2 -m 10000 --method trained-margin",
         needs=(_A_MARGIN,),
         details=lambda p, *_: [] if p.fit else ["radius known in advance"],
-        rank=4,
+        standing=Standing(rank=4, featured=True),
+        text=_text(
+            formula="R ≤ r + 2·1.1^j/√m + √(ln(j(j+1)/δ)/2m), for the least j ≥ 1 with 1.1^j ≥ "
+            "X/γ. On data, the least over j of the ramp loss at norm W = 1.1^j, plus "
+            "2W·√(Σ‖x_i‖²)/m, plus 3 times the last term",
+            fixed="The features, their scaling, m and δ; without --data, X too. γ may be measured.",
+            source="A union of `fixed-margin` over norms; proved in the manual",
+            example="svm-margin --margin 0.2 -m 10000 --method trained-margin",
+        ),
     ),
     _method(
         name="pac-bayes",
         gap=pac_bayes,
-        formula="R ≤ 2·klinv(q, (μ²/2 + ln(2√m/δ))/m) at the best μ. q is the mean of Φ(−μ·g_i), "
-        "where g_i = y_i⟨w, x_i⟩/(‖w‖‖x_i‖); without data, q = r + (1−r)·Φ(−μγ/X)",
-        source="Langford and Shawe-Taylor, with Maurer's constant (2004)",
-        example="svm-margin --margin 0.2 -m 10000 --errors 380 --method pac-bayes",
         needs=(_A_MARGIN,),
-        reads_error=True,
+        shape=Shape(reads_error=True),
+        text=_text(
+            formula="R ≤ 2·klinv(q, (μ²/2 + ln(2√m/δ))/m) at the best μ. q is the mean of "
+            "Φ(−μ·g_i), where g_i = y_i⟨w, x_i⟩/(‖w‖‖x_i‖); without data, q = r + (1−r)·Φ(−μγ/X)",
+            source="Langford and Shawe-Taylor, with Maurer's constant (2004)",
+            example="svm-margin --margin 0.2 -m 10000 --errors 380 --method pac-bayes",
+        ),
     ),
     _method(
         name="shifted",
         gap=shifted,
-        formula="R ≤ klinv(q, (μ²/2 + ln(14√m/δ))/m)/Φ(t), at the best μ and t in 0, ½, …, 3. q is "
-        "the mean of Φ(t − μ·g_i), with the g_i of `pac-bayes`; without data, "
-        "q = r + (1−r)·Φ(t − μγ/X)",
-        source="Unpublished; proved in the manual",
-        example="svm-margin --margin 0.2 -m 10000 --errors 380 --method shifted",
         needs=(_A_MARGIN,),
-        reads_error=True,
-        rank=0,
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=0),
+        text=_text(
+            formula="R ≤ klinv(q, (μ²/2 + ln(14√m/δ))/m)/Φ(t), at the best μ and t in 0, ½, …, 3. "
+            "q is the mean of Φ(t − μ·g_i), with the g_i of `pac-bayes`; without data, q = r + "
+            "(1−r)·Φ(t − μγ/X)",
+            source="Unpublished; proved in the manual",
+            example="svm-margin --margin 0.2 -m 10000 --errors 380 --method shifted",
+        ),
     ),
     _method(
         name="moment",
         gap=moment,
-        formula="The method `moment` of `vc halfspaces`, for the classifier's mistakes. Under poly "
-        "the halfspaces have that --degree",
-        guarantee="Every classifier that is linear in these features has a 0-1 risk of at most the "
-        "bound for its mistakes.",
-        fixed="The features, the kernel's degree, m and δ.",
-        source="Unpublished; proved in the manual",
-        example="svm-margin --data points.csv --method moment",
         needs=(
             Need(
                 "`data` whose halfspaces have a VC dimension below m/2, so no rbf kernel, and no "
@@ -328,73 +346,87 @@ METHODS = (
                 lambda s: _has_few_features(s.problem),
             ),
         ),
-        reads_error=True,
-        in_range=True,
-        rank=7,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(rank=7),
+        text=_text(
+            formula="The method `moment` of `vc halfspaces`, for the classifier's mistakes. Under "
+            "poly the halfspaces have that --degree",
+            guarantee="Every classifier that is linear in these features has a 0-1 risk of at most "
+            "the bound for its mistakes.",
+            fixed="The features, the kernel's degree, m and δ.",
+            source="Unpublished; proved in the manual",
+            example="svm-margin --data points.csv --method moment",
+        ),
     ),
     _method(
         name="compression",
         gap=compression,
-        formula="R ≤ 1 − (δ/(m·C(m, s)))^(1/(m−s)), for s support vectors",
-        source="Littlestone and Warmuth (1986)",
-        example="svm-margin --margin 0.2 -m 10000 --support-vectors 19 --method compression",
         needs=(_COMPRESSES, NO_MISTAKES),
         assumes=(TWO_CLASSES, "hard-margin SVM that its support vectors reproduce"),
         details=_about_the_exact,
-        rank=3,
+        standing=Standing(rank=3),
+        text=_text(
+            formula="R ≤ 1 − (δ/(m·C(m, s)))^(1/(m−s)), for s support vectors",
+            source="Littlestone and Warmuth (1986)",
+            example="svm-margin --margin 0.2 -m 10000 --support-vectors 19 --method compression",
+        ),
     ),
     _method(
         name="combined",
         gap=combined,
-        formula="The least of `stable` at δ/2, and `shifted` and `moment` at δ/4. Where `moment` "
-        "does not apply, `shifted` has δ/2. With --weights, `stable` counts as 1, and the others "
-        "have δ/2. On data, `stable` keeps one more example unless the kernel is rbf, and counts "
-        "as 1 unless the computed weights are near the exact ones",
-        guarantee="The classifier's 0-1 risk is at most the bound. On data, that is the computed "
-        "one, whose weights --save-weights writes.",
-        fixed="What `stable` needs fixed, and the choice of this method.",
-        source="A union bound; proved in the manual",
-        example="svm-margin --margin 0.2 -m 10000 --support-vectors 3 --method combined",
         needs=(_A_MARGIN, _A_COUNT_OR_DATA),
         details=_combined_terms,
-        reads_error=True,
-        counts=True,
-        rank=_combined_rank,
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=_combined_rank),
+        aids=Aids(counts=True),
+        text=_text(
+            formula="The least of `stable` at δ/2, and `shifted` and `moment` at δ/4. Where "
+            "`moment` does not apply, `shifted` has δ/2. With --weights, `stable` counts as 1, and "
+            "the others have δ/2. On data, `stable` keeps one more example unless the kernel is "
+            "rbf, and counts as 1 unless the computed weights are near the exact ones",
+            guarantee="The classifier's 0-1 risk is at most the bound. On data, that is the "
+            "computed one, whose weights --save-weights writes.",
+            fixed="What `stable` needs fixed, and the choice of this method.",
+            source="A union bound; proved in the manual",
+            example="svm-margin --margin 0.2 -m 10000 --support-vectors 3 --method combined",
+        ),
     ),
     _method(
         name="stable",
         gap=stable,
-        formula="R ≤ the least ε with P[Bin(m, ε) > s] ≥ (mε/δ)·P[Bin(m, ε) = s], where s is the "
-        "larger of --support-vectors and the errors. On data without -C, the hard margin has δ/4, "
-        "and C = 10^j has δ/(2(|j|+1)(|j|+2))",
-        guarantee="The 0-1 risk of the exact SVM, hard or soft, is at most the bound. Add 2 to "
-        "--support-vectors if no dual weight lies strictly between 0 and C.",
-        fixed="C or the hard margin, the kernel, its γ (so not scikit-learn's default, "
-        'gamma="scale"), any class weights, the features, their scaling, m and δ.',
-        source="Campi and Garatti (2023); the case of the SVM is proved in the manual",
-        example="svm-margin -m 1000 --support-vectors 12 --method stable",
         needs=(_A_COUNT,),
         assumes=(),
         details=_stable_terms,
-        reads_error=True,
-        in_range=True,
-        counts=True,
-        rank=2,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(rank=2),
+        aids=Aids(counts=True),
+        text=_text(
+            formula="R ≤ the least ε with P[Bin(m, ε) > s] ≥ (mε/δ)·P[Bin(m, ε) = s], where s is "
+            "the larger of --support-vectors and the errors. On data without -C, the hard margin "
+            "has δ/4, and C = 10^j has δ/(2(|j|+1)(|j|+2))",
+            guarantee="The 0-1 risk of the exact SVM, hard or soft, is at most the bound. Add 2 to "
+            "--support-vectors if no dual weight lies strictly between 0 and C.",
+            fixed="C or the hard margin, the kernel, its γ (so not scikit-learn's default, "
+            'gamma="scale"), any class weights, the features, their scaling, m and δ.',
+            source="Campi and Garatti (2023); the case of the SVM is proved in the manual",
+            example="svm-margin -m 1000 --support-vectors 12 --method stable",
+        ),
     ),
     _method(
         name="hold-out",
-        featured=True,
         gap=hold_out,
-        formula="R ≤ BinInv(k, m, δ), for k mistakes on the m rows that were held out",
-        guarantee="The classifier that was trained on the other rows has a 0-1 risk of at most "
-        "the bound.",
-        fixed="The share that is held out, the seed, δ, and every option of the training.",
-        source="The method `binomial`",
-        example="svm-margin --data points.csv --hold-out 30%",
         needs=(Need("`data` and `hold_out`", lambda s: s.problem.held_out is not None),),
         assumes=("no choice was made on the held-out rows",),
-        reads_error=True,
-        in_range=True,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="R ≤ BinInv(k, m, δ), for k mistakes on the m rows that were held out",
+            guarantee="The classifier that was trained on the other rows has a 0-1 risk of at most "
+            "the bound.",
+            fixed="The share that is held out, the seed, δ, and every option of the training.",
+            source="The method `binomial`",
+            example="svm-margin --data points.csv --hold-out 30%",
+        ),
     ),
 )
 FAMILY = Family(

@@ -6,6 +6,7 @@ from functools import partial
 
 from lrnbound.numerics import counts
 from lrnbound.numerics.reals import LN2, Real
+from lrnbound.theory.assumptions import Phrase
 from lrnbound.theory.bounds import ghost, growth, hoeffding, moment
 from lrnbound.theory.bounds.growth import Growth
 from lrnbound.theory.classes import binary
@@ -15,13 +16,17 @@ from lrnbound.theory.method import (
     AN_ERROR,
     NO_MISTAKES,
     ONE_SIDED,
+    Aids,
     Family,
     Method,
     Need,
+    Shape,
     Situation,
+    Standing,
+    Text,
     m_at_least,
 )
-from lrnbound.theory.statement import Chance, Form, Phrase, Union
+from lrnbound.theory.statement import Chance, Form, Union
 
 
 def _log_union(p: Growth, factor: int, n: int, chance: Chance) -> float:
@@ -74,7 +79,10 @@ def sample_count(p: Growth, seen: Evidence, chance: Chance) -> Real:
 
 
 def dkw(p: Growth, seen: Evidence, chance: Chance) -> Real:
-    """Massart's constant is proved for a chance of at most 1/2."""
+    """The gap of Dvoretzky, Kiefer and Wolfowitz.
+
+    Massart's constant is proved for a chance of at most 1/2.
+    """
     return math.sqrt(max(chance.log_inverse, LN2) / (2 * seen.m))
 
 
@@ -112,12 +120,12 @@ def _naming(
 _A_CLASS: Need[Situation[Growth]] = Need(
     "a `cls` or `vc_dim`", lambda s: isinstance(s.problem.cls, binary.BinaryClass)
 )
-_method = partial(
-    Method[Growth],
+_text = partial(
+    Text,
     guarantee="Every classifier in the class has a 0-1 risk of at most its error plus ε.",
     fixed="The class, m and δ.",
-    needs=(_A_CLASS,),
 )
+_method = partial(Method[Growth], needs=(_A_CLASS,))
 _zero_error = "Every classifier in the class that makes no mistake has a 0-1 risk of at most ε."
 _with_ghost = "The class, m, δ and the ghost size g, which must not depend on the observed error."
 _learning_from_data = "in the form of Abu-Mostafa, Magdon-Ismail and Lin, Learning From Data"
@@ -125,132 +133,152 @@ _learning_from_data = "in the form of Abu-Mostafa, Magdon-Ismail and Lin, Learni
 METHODS = (
     _method(
         name="vc",
-        featured=True,
         gap=vc,
-        formula="ε = √(8·ln(4·S(2m)/δ)/m)",
-        source="Vapnik and Chervonenkis (1971)",
-        example="vc -d 10 -e 0.05 --sauer power --method vc",
-        symmetric=True,
+        shape=Shape(symmetric=True),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = √(8·ln(4·S(2m)/δ)/m)",
+            source="Vapnik and Chervonenkis (1971)",
+            example="vc -d 10 -e 0.05 --sauer power --method vc",
+        ),
     ),
     _method(
         name="entropy",
-        featured=True,
         gap=entropy,
-        formula="ε = √(8·(H + ln(2/δ))/m), where H is --entropy-2m",
-        fixed="The class, m, δ, and H: the log of the mean number of patterns on 2m points, "
-        "which one sample cannot show.",
-        source="Vapnik's annealed entropy bound; proved in the manual",
-        example="growth --entropy-2m 50 -m 10000",
         needs=(Need("`entropy_2m`, with growth", lambda s: isinstance(s.problem.cls, Entropy)),),
         assumes=("entropy is the log of the mean count on 2m points",),
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = √(8·(H + ln(2/δ))/m), where H is --entropy-2m",
+            fixed="The class, m, δ, and H: the log of the mean number of patterns on 2m points, "
+            "which one sample cannot show.",
+            source="Vapnik's annealed entropy bound; proved in the manual",
+            example="growth --entropy-2m 50 -m 10000",
+        ),
     ),
     _method(
         name="massart",
-        featured=True,
         gap=massart,
-        formula="ε = √(2·ln S(m)/m) + √(L/2m)",
-        source="Massart's lemma in the Rademacher bound",
-        example="vc -d 50 -m 10000 --method massart",
+        standing=Standing(featured=True),
+        text=_text(
+            formula="ε = √(2·ln S(m)/m) + √(L/2m)",
+            source="Massart's lemma in the Rademacher bound",
+            example="vc -d 50 -m 10000 --method massart",
+        ),
     ),
     _method(
         name="vapnik",
         gap=vapnik,
-        formula="ε = 1/m + √(ln(4·S(2m)/δ)/m)",
-        source="Vapnik's additive bound",
-        example="vc -d 50 -m 10000 --method vapnik",
+        text=_text(
+            formula="ε = 1/m + √(ln(4·S(2m)/δ)/m)",
+            source="Vapnik's additive bound",
+            example="vc -d 50 -m 10000 --method vapnik",
+        ),
     ),
     _method(
         name="penalty",
         gap=penalty,
-        formula="ε = √(2·ln(2m·S(m))/m) + √(2L/m) + 1/m",
-        source=f"The Rademacher penalty bound, {_learning_from_data}",
-        example="vc -d 50 -m 10000 --sauer power --method penalty",
-        symmetric=True,
+        shape=Shape(symmetric=True),
+        text=_text(
+            formula="ε = √(2·ln(2m·S(m))/m) + √(2L/m) + 1/m",
+            source=f"The Rademacher penalty bound, {_learning_from_data}",
+            example="vc -d 50 -m 10000 --sauer power --method penalty",
+        ),
     ),
     _method(
         name="parrondo",
         gap=parrondo,
-        formula="ε = (1 + √(1 + m·ln(6·S(2m)/δ)))/m",
-        source=f"Parrondo and Van den Broeck, {_learning_from_data}",
-        example="vc -d 50 -m 10000 --sauer power --method parrondo",
-        symmetric=True,
+        shape=Shape(symmetric=True),
+        text=_text(
+            formula="ε = (1 + √(1 + m·ln(6·S(2m)/δ)))/m",
+            source=f"Parrondo and Van den Broeck, {_learning_from_data}",
+            example="vc -d 50 -m 10000 --sauer power --method parrondo",
+        ),
     ),
     _method(
         name="devroye",
         gap=devroye,
-        formula="ε = (1 + √(1 + (m−2)·ln(4·S(m²)/δ)/2))/(m−2)",
-        source=f"Devroye, {_learning_from_data}",
-        example="vc -d 50 -m 10000 --sauer power --method devroye",
         needs=(_A_CLASS, m_at_least(3)),
-        symmetric=True,
+        shape=Shape(symmetric=True),
+        text=_text(
+            formula="ε = (1 + √(1 + (m−2)·ln(4·S(m²)/δ)/2))/(m−2)",
+            source=f"Devroye, {_learning_from_data}",
+            example="vc -d 50 -m 10000 --sauer power --method devroye",
+        ),
     ),
     _method(
         name="relative",
         gap=relative,
-        formula="ε = 2E + 2·√(E² + E·r), where E = ln(4·S(2m)/δ)/m",
-        source="Vapnik's relative deviation bound",
-        example="vc -d 50 -m 10000 --errors 380 --method relative",
         needs=(_A_CLASS, AN_ERROR),
-        reads_error=True,
-        rank=2,
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=2),
+        text=_text(
+            formula="ε = 2E + 2·√(E² + E·r), where E = ln(4·S(2m)/δ)/m",
+            source="Vapnik's relative deviation bound",
+            example="vc -d 50 -m 10000 --errors 380 --method relative",
+        ),
     ),
     _method(
         name="blumer",
         gap=blumer,
-        formula="R ≤ (2/m)·log2(2·S(2m)/δ)",
-        guarantee=_zero_error,
-        source="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
-        example="vc -d 50 --errors 0 --risk 5% --method blumer",
         needs=(_A_CLASS, ONE_SIDED, NO_MISTAKES),
         assumes=("no mistakes",),
-        rank=3,
+        standing=Standing(rank=3),
+        text=_text(
+            formula="R ≤ (2/m)·log2(2·S(2m)/δ)",
+            guarantee=_zero_error,
+            source="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
+            example="vc -d 50 --errors 0 --risk 5% --method blumer",
+        ),
     ),
     _method(
         name="serfling",
         gap=ghost.serfling,
-        formula="ε = 1/g + n·√(ln(2·S(n)/δ)/(2m·(g−½)·(n−½))), where n = m + g",
-        fixed=_with_ghost,
-        source="Serfling's martingale with a ghost sample; proved in the manual",
-        example="vc -d 50 -m 10000 --method serfling",
         details=_naming(ghost.serfling_ghost),
+        text=_text(
+            formula="ε = 1/g + n·√(ln(2·S(n)/δ)/(2m·(g−½)·(n−½))), where n = m + g",
+            fixed=_with_ghost,
+            source="Serfling's martingale with a ghost sample; proved in the manual",
+            example="vc -d 50 -m 10000 --method serfling",
+        ),
     ),
     _method(
         name="hypergeometric",
         gap=ghost.hypergeometric,
-        formula="R ≤ max(1, K − 1 − k)/g, and 1 at k = m. K is the least number of marked points "
-        "among n = m + g for which m draws hold at most k of them with probability ≤ δ/(4·S(n))",
-        fixed=_with_ghost,
-        source="Leboeuf, LeBlanc and Marchand, arXiv 2111.00062",
-        example="vc -d 50 --errors 0 --risk 5% --method hypergeometric",
         needs=(_A_CLASS, AN_ERROR),
         details=_naming(ghost.hypergeometric_ghost),
-        reads_error=True,
-        rank=-3,
-        counts=True,
-        roughness=lambda *situation: 1.5 / ghost.hypergeometric_ghost(*situation),
+        shape=Shape(reads_error=True),
+        standing=Standing(rank=-3),
+        aids=Aids(
+            counts=True, roughness=lambda *situation: 1.5 / ghost.hypergeometric_ghost(*situation)
+        ),
+        text=_text(
+            formula="R ≤ max(1, K − 1 − k)/g, and 1 at k = m. K is the least number of marked "
+            "points among n = m + g for which m draws hold at most k of them with probability ≤ "
+            "δ/(4·S(n))",
+            fixed=_with_ghost,
+            source="Leboeuf, LeBlanc and Marchand, arXiv 2111.00062",
+            example="vc -d 50 --errors 0 --risk 5% --method hypergeometric",
+        ),
     ),
     _method(
         name="moment",
         gap=moment.moment,
-        formula="R^g ≤ S(m+g)·C(k+g, g)/(δ_j·C(m+g, g)), at the best g = ceil(1.5^j·g_0) up to "
-        "g_0 + 100m. Here g_0 = ceil(ln S(m)) + 4 and δ_j = δ/((j+1)(j+2)). With no observed "
-        "error, ε = max(A·a/(m+a), (1 − 1/A)·(m+a)/m) at the best g up to 2m, where a = (g+1)/2 "
-        "and A = (S(m+g)/δ)^(1/g)",
-        source="Unpublished; proved in the manual",
-        example="vc -d 50 -m 10000 --errors 100 --method moment",
-        reads_error=True,
-        in_range=True,
-        rank=_counting(_suits_moment, first=-4, later=-1),
-        counts=True,
-        steps=moment.first_rung,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(rank=_counting(_suits_moment, first=-4, later=-1)),
+        aids=Aids(counts=True, steps=moment.first_rung),
+        text=_text(
+            formula="R^g ≤ S(m+g)·C(k+g, g)/(δ_j·C(m+g, g)), at the best g = ceil(1.5^j·g_0) up to "
+            "g_0 + 100m. Here g_0 = ceil(ln S(m)) + 4 and δ_j = δ/((j+1)(j+2)). With no observed "
+            "error, ε = max(A·a/(m+a), (1 − 1/A)·(m+a)/m) at the best g up to 2m, where a = "
+            "(g+1)/2 and A = (S(m+g)/δ)^(1/g)",
+            source="Unpublished; proved in the manual",
+            example="vc -d 50 -m 10000 --errors 100 --method moment",
+        ),
     ),
     _method(
         name="binomial",
         gap=binomial,
-        formula="R ≤ BinInv(k, m, δ/N), for N = --size. With no observed error, ε is the largest "
-        "gap over all k",
-        source="The method `binomial` of hoeffding, with a union bound",
-        example="vc finite --size 1000 -m 1000 --errors 12 --method binomial",
         needs=(
             Need(
                 "the class finite, with no `votes`, and of a size that is known in advance: the "
@@ -258,29 +286,31 @@ METHODS = (
                 lambda s: isinstance(s.problem.subject, binary.Finite) and s.problem.size_is_known,
             ),
         ),
-        reads_error=True,
-        in_range=True,
-        rank=_counting(lambda p: True, first=-5, later=-2),
-        counts=True,
+        shape=Shape(reads_error=True, in_range=True),
+        standing=Standing(rank=_counting(lambda p: True, first=-5, later=-2)),
+        aids=Aids(counts=True),
+        text=_text(
+            formula="R ≤ BinInv(k, m, δ/N), for N = --size. With no observed error, ε is the "
+            "largest gap over all k",
+            source="The method `binomial` of hoeffding, with a union bound",
+            example="vc finite --size 1000 -m 1000 --errors 12 --method binomial",
+        ),
     ),
     _method(
         name="sample-count",
-        featured=True,
         gap=sample_count,
-        formula="ε = √(2·ln c/m) + 3·√(L/2m), where c counts the patterns on this sample",
-        source="Massart's lemma in the method `empirical`",
-        example="growth stumps --data points.csv --label label --method sample-count",
         needs=(Need("`data`", lambda s: s.problem.patterns is not None),),
         assumes=("patterns counted on this sample", "chosen before the data"),
-        rank=4,
+        standing=Standing(rank=4, featured=True),
+        text=_text(
+            formula="ε = √(2·ln c/m) + 3·√(L/2m), where c counts the patterns on this sample",
+            source="Massart's lemma in the method `empirical`",
+            example="growth stumps --data points.csv --label label --method sample-count",
+        ),
     ),
     _method(
         name="dkw",
         gap=dkw,
-        formula="ε = √(max(L, ln 2)/2m)",
-        guarantee="At every t at once, P[x ≤ t] is at most the sample's share of x ≤ t plus ε.",
-        source="Dvoretzky, Kiefer and Wolfowitz, with Massart's constant",
-        example="vc cdf -m 1000 --method dkw",
         needs=(
             Need(
                 "the class cdf, with no `votes`: it is false for a classifier, whose labels may "
@@ -289,7 +319,13 @@ METHODS = (
             ),
         ),
         assumes=("the loss is the event x ≤ t, with no labels",),
-        rank=-6,
+        standing=Standing(rank=-6),
+        text=_text(
+            formula="ε = √(max(L, ln 2)/2m)",
+            guarantee="At every t at once, P[x ≤ t] is at most the sample's share of x ≤ t plus ε.",
+            source="Dvoretzky, Kiefer and Wolfowitz, with Massart's constant",
+            example="vc cdf -m 1000 --method dkw",
+        ),
     ),
 )
 _OF_A_CLASS = tuple(method for method in METHODS if method.name != "entropy")

@@ -47,7 +47,7 @@ class HypothesisClass(Record):
         self.given()
 
     def described(self) -> str:
-        """Its title, given its fields."""
+        """The name of the class for a table's heading."""
         return self.title
 
     def given(self) -> dict[str, Input]:

@@ -210,7 +210,10 @@ class Stumps(BinaryClass):
         return next(n for n in count(1) if math.comb(n, n // 2) > 2 * self.count("dim")) - 1
 
     def growth(self, n: int) -> Magnitude:
-        """A feature picks out two sets of each size, and there are only C(n, j) sets of size j."""
+        """The most patterns that stumps can make on n points.
+
+        A feature picks out two sets of each size, and there are only C(n, j) sets of size j.
+        """
         ends, sets = 0, 2 * self.count("dim")
         for j in range(n // 2 + 1):
             if math.comb(n, j) >= sets:

@@ -24,7 +24,7 @@ def growth(leaves: int, dim: int, n: int) -> Magnitude:
 
 
 def _upper_log_sum(splits: int, dim: int, n: int) -> float:
-    """Of 2·Catalan(k)·(2·dim)^k·C(n − 1, k) over k up to `splits`, which is below n/2.
+    """ln Σ 2·Catalan(k)·(2·dim)^k·C(n − 1, k), over k up to `splits`, which is below n/2.
 
     Each term is at most half the next, so a term bounds the sum of those before it.
     """
@@ -41,7 +41,7 @@ def _upper_log_sum(splits: int, dim: int, n: int) -> float:
 
 @lru_cache(maxsize=64)
 def upper_vc_dimension(leaves: int, dim: int) -> int:
-    """The last n before one at which the count is surely below 2^n."""
+    """A bound on the VC dimension: the last n before one whose count is surely below 2^n."""
 
     def shortfall(n: int) -> float:
         if 2 * (leaves - 1) >= n:

@@ -16,7 +16,7 @@ class Vote(BinaryClass):
     votes: int
 
     def _check(self) -> None:
-        """Its fields have been checked by the problem that holds them."""
+        """Checks nothing, as the problem that holds its fields has checked them."""
 
     def described(self) -> str:
         return f"weighted votes, among {self.base.described()}"
@@ -29,7 +29,7 @@ class Vote(BinaryClass):
 
     @cached_property
     def _dimension(self) -> int:
-        """The last n before one at which the count is surely below 2^n."""
+        """A bound on the VC dimension: the last n before one whose count is surely below 2^n."""
 
         def shortfall(n: int) -> float:
             count = self._count(n)

@@ -109,7 +109,9 @@ def holds(value: Json, column: str) -> bool:
         head, dot, rest = column.partition(".")
         item = lookup(value, head)
         return holds(item, rest) if dot else item is not ABSENT
-    for name, child in value if type(value) is tuple else ():
+    if type(value) is not tuple:
+        return False
+    for name, child in value:
         own = _key(name)
         if column.startswith(own):
             rest = column[len(own) :]
@@ -167,7 +169,9 @@ def named_list(rows: Sequence[Json], wanted: Collection[str]) -> str | None:
     """The key of the list that has a `wanted` column which the `rows` themselves lack."""
     objects = [row for row in rows if type(row) is tuple]
     lacking = [column for column in wanted if not any(holds(row, column) for row in objects)]
-    for row in objects if lacking else ():
+    if not lacking:
+        return None
+    for row in objects:
         for name, items in row:
             if type(items) is list and items and _name(items[0]):
                 inner = [column.removeprefix(f"{key(name)}.") for column in lacking]
@@ -197,7 +201,9 @@ def _items(row: Json, list_key: str) -> list[Json]:
 
 def _name(item: Json) -> Json:
     """An object with only the item's name in it. In HELM, that is an object with a name too."""
-    for own, value in item if type(item) is tuple else ():
+    if type(item) is not tuple:
+        return None
+    for own, value in item:
         if own in NAME_KEYS and (name := value if type(value) is str else _name(value)):
             return ((own, name),)
     return None

@@ -132,9 +132,10 @@ class Objects(Table):
         for line, row in self.objects:
             try:
                 found = members(row)
-                for path in () if known.issuperset(found) else leaves(found):
-                    if path not in known:
-                        self._pass_over(path, line)
+                if not known.issuperset(found):
+                    for path in leaves(found):
+                        if path not in known:
+                            self._pass_over(path, line)
                 cells = [_encodable(cell(lookup(found, path), path)) for path in self.names]
             except ShapeError as error:
                 raise self.placed(error, line) from None
@@ -187,8 +188,8 @@ class Objects(Table):
             starts = [self._cells(tail, name, lenient=True) for name in self.names[:2]]
             self.remember_tail(lines[TAIL], zip(*starts, strict=True))
             yield column_by_column(self, lines, cells, wanted)
-        for path, option in self.unseen.items():
-            raise self._no_such(path, option)
+        if self.unseen:
+            raise self._no_such(*next(iter(self.unseen.items())))
 
     def _members(self) -> Iterator[tuple[int, Members]]:
         for line, row in self.objects:
