@@ -8,7 +8,7 @@ class Record:
     """Like a frozen dataclass with keyword fields, and it runs `_check` whenever one is made.
 
     `dataclasses` compiles code for each class, about 1 ms apiece, which for the records that one
-    command needs would add a third to its start-up.
+    command needs would add an eighth to its start-up.
     """
 
     _fields: ClassVar[dict[str, None]] = {}

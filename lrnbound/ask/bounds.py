@@ -158,11 +158,13 @@ class Bounds(Question, Generic[P]):
             has_rivals=self.has_rivals,
         )
 
+    def writer(self, method: Method[P], situation: Situation[P]) -> RowWriter[P]:
+        """The writer of the method's rows, for this situation's problem and statement."""
+        return RowWriter(method, situation, self.claim, self._basis, self.input_cells())
+
     @cached_property
-    def writers(self) -> Mapping[Method[P], RowWriter[P]]:
-        """The writer of each method's rows."""
-        shared = (self.situation, self.goal, self.claim, self._basis, self.input_cells())
-        return {method: RowWriter(method, *shared) for method in self.methods}
+    def _writers(self) -> Mapping[Method[P], RowWriter[P]]:
+        return {method: self.writer(method, self.situation) for method in self.methods}
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
         return laid_out(self, varying)
@@ -183,11 +185,18 @@ class Bounds(Question, Generic[P]):
         shown = [best] if self.best_only else range(len(outcomes))
         for i in shown:
             outcome, is_first = outcomes[i], i == shown[0]
-            row = self.writers[outcome.method].row(outcome, setting, is_long)
+            row = self._row(outcome, setting, is_long)
             has_capacity = with_capacity and outcome.distances and (is_first or self.goal)
             capacity = _capacity(outcome.situation) if has_capacity else None
             row = row._replace(first=is_first, cost=outcome.cost(self.goal), capacity=capacity)
             yield row if i == best else row.with_cells(best=False)
+
+    def _row(self, outcome: Outcome[P], setting: Setting, is_long: bool) -> Answer:
+        method, situation, distances, _, _ = outcome
+        if self.goal:
+            return self.writer(method, situation).solved(outcome, self.goal, setting)
+        assert distances is not None
+        return self._writers[method].stated(situation.seen, distances, setting, is_long)
 
     def _outcomes(
         self, situation: Situation[P], known: Mapping[Method[P], Distances | None]
@@ -197,7 +206,7 @@ class Bounds(Question, Generic[P]):
         methods = [m for m in self.methods if m not in self.doubtful or not m.unmet(situation)]
         if goal is None:
             outcomes = [
-                Outcome(method, situation, known.get(method) or method.distances(situation))
+                Outcome(method, situation, known.get(method) or method.distances(*situation))
                 for method in methods
             ]
             return outcomes, best_outcome(outcomes, None, situation.seen)

@@ -25,22 +25,13 @@ class Outcome(NamedTuple, Generic[P]):
     solved: Real | Magnitude | None = None  # the value of the unknown
     remark: str = ""  # on how solving went
 
-    @property
-    def epsilon(self) -> Real | None:
-        """The larger distance, or None if the method proves nothing."""
-        if self.distances is None:
-            return None
-        method, (_, seen, statement), gap = self.method, self.situation, max(self.distances)
-        if method.lacks and gap == math.inf:
-            return None
-        is_cut = method.shape.in_range and not statement.is_excess and upper(gap) > seen.width
-        return seen.width if is_cut else gap
-
     def cost(self, goal: "Goal[P] | None") -> Cost | None:
         """The solved value, turned so that less is better, and then the gap. None if it failed."""
-        epsilon = self.epsilon
-        if epsilon is None:
+        if self.distances is None or (self.method.lacks and max(self.distances) == math.inf):
             return None
+        (_, seen, statement), epsilon = self.situation, max(self.distances)
+        if self.method.shape.in_range and not statement.is_excess and upper(epsilon) > seen.width:
+            epsilon = seen.width
         if goal is None or self.solved is None:
             return (epsilon,)
         value = self.solved.log if isinstance(self.solved, Magnitude) else self.solved

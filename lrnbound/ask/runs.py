@@ -4,16 +4,15 @@ That takes a tenth of the time that a question for each row would.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, NamedTuple
 
 from lrnbound.ask.bounds import Bounds
-from lrnbound.ask.outcomes import Outcome
 from lrnbound.ask.questions import Setting
 from lrnbound.ask.rows import Answer
 from lrnbound.errors import InputError
 from lrnbound.theory.evidence import Count, Evidence, Observed
-from lrnbound.theory.method import Distances, Method, Situation
+from lrnbound.theory.method import Distances, Method
 from lrnbound.theory.statement import Form
 
 BATCH = 2048  # samples from which importing SciPy pays for itself
@@ -60,22 +59,21 @@ def answer_runs(runs: Sequence[Run], with_capacity: bool) -> Iterator[Answer]:
 def _rows(run: Run, batched: Batched, is_long: bool, with_capacity: bool) -> Iterator[Answer]:
     question = run.question
     if len(question.methods) == 1 and not (question.doubtful or with_capacity):
-        yield from _rows_without_rivals(run, batched, is_long)
-        return
-    for seen, setting in zip(run.samples, run.settings, strict=True):
-        known = {method: next(stream) for method, stream in batched.items()}
-        yield from question.rows_for(seen, setting, with_capacity, known, is_long)
+        return _rows_without_rivals(run, batched, is_long)
+    known = ({method: next(stream) for method, stream in batched.items()} for _ in run.samples)
+    each = zip(run.samples, run.settings, known, strict=True)
+    return chain.from_iterable(
+        question.rows_for(seen, setting, with_capacity, own, is_long) for seen, setting, own in each
+    )
 
 
 def _rows_without_rivals(run: Run, batched: Batched, is_long: bool) -> Iterator[Answer]:
     """The rows of a question's only method, for which nothing need be ranked."""
-    problem, _, statement = run.question.situation
-    ((method, writer),) = run.question.writers.items()
-    stream = batched.get(method, repeat(None))
-    for seen, setting, known in zip(run.samples, run.settings, stream, strict=False):
-        situation = Situation(problem, seen, statement)
-        outcome = Outcome(method, situation, known or method.distances(situation))
-        yield writer.row(outcome, setting, is_long)
+    (problem, _, statement), (method,) = run.question.situation, run.question.methods
+    writer, stream = run.question.writer(method, run.question.situation), batched.get(method)
+    for seen, setting in zip(run.samples, run.settings, strict=True):
+        distances = (stream and next(stream)) or method.distances(problem, seen, statement)
+        yield writer.stated(seen, distances, setting, is_long)
 
 
 def _at_once(method: Method[Any], runs: Sequence[Run]) -> Iterator[Distances | None]:

@@ -8,7 +8,7 @@ from lrnbound.ask.outcomes import Outcome
 from lrnbound.ask.questions import Setting
 from lrnbound.ask.rows import Answer, Basis
 from lrnbound.numerics.reals import Exact, Real, divide, upper, upper_exact
-from lrnbound.theory.assumptions import Assumption, write_assumes
+from lrnbound.theory.assumptions import write_assumes
 from lrnbound.theory.evidence import Correct, Count, Evidence, Paired, PairedRates
 from lrnbound.theory.method import Distances, Method, Situation
 from lrnbound.theory.problem import P
@@ -22,18 +22,18 @@ Limits = tuple[Real | None, Real | None]  # of the loss, from above and from bel
 
 
 class RowWriter(Generic[P]):
-    """Writes one method's rows for one question. It holds what all of those rows share."""
+    """Writes one method's rows for one problem and statement, and holds what they share."""
 
     def __init__(
         self,
         method: Method[P],
-        asked: Situation[P],
-        goal: "Goal[P] | None",
+        situation: Situation[P],
         claim: Claim,
         basis: Basis,
         inputs: Mapping[str, Any],
     ) -> None:
-        self._method, self._goal, self._quantity = method, goal, claim.quantity
+        self._method, self._quantity = method, claim.quantity
+        self._problem, seen, self._statement = situation
         self._basis = basis._replace(own=method.assumes, featured=method.standing.featured)
         self._shared = {
             **inputs,
@@ -43,118 +43,118 @@ class RowWriter(Generic[P]):
             "claim": claim.form.value.replace("_", "-"),
             "formula": method.text.formula,
         }
-        self._span = low, high = asked.seen.span
+        self._span = low, high = seen.span
         self._top = high - (high - low) * 1e-12  # a bound from here on is vacuous
+        self._is_void = self._statement.delta.log >= -1e-13  # as delta was solved to be 1
         self._has_bound, self._two_sided = claim.has_bound, claim.form is Form.TWO_SIDED
-        self._may_use_floats = low >= 0 and not claim.quantity.higher_is_better
+        self._is_score, self._has_counts = claim.quantity.higher_is_better, bool(_counts(seen))
+        self._may_clip = method.shape.in_range and claim.form is not Form.EXCESS
+        self._may_use_floats = low >= 0 and not self._is_score
 
-    def row(self, outcome: Outcome[P], setting: Setting, is_long: bool = False) -> Answer:
-        """The outcome's row. One of a run that `is_long` may be an ulp looser, for speed."""
-        situation, distances = outcome.situation, outcome.distances
-        cells = {**self._shared, "m": situation.seen.m, "epsilon": outcome.epsilon}
-        details: tuple[Assumption, ...] = ()
-        if distances is None:
-            cells |= self._given(situation.seen)
-        else:
-            self._state(cells, situation, distances, is_long)
-            if details := self._details(situation, distances):
-                cells["assumes"] = write_assumes(self._basis.assumptions(details))
-        if goal := self._goal:
-            cells |= {goal.unknown: outcome.solved, "solved": goal.unknown}
-            cells |= {"target": goal.target.typed, "verdict": ""}
-            return Answer(cells, setting, self._basis, details, remark=outcome.remark)
-        remark = self._why_nothing(situation) if cells["epsilon"] is None else ""
-        return Answer(cells, setting, self._basis, details, remark=remark)
-
-    def _state(
-        self, cells: Cells, situation: Situation[P], distances: Distances, is_long: bool
-    ) -> None:
-        """Fills in the cells that say what was seen, and what that proves."""
-        seen = situation.seen
+    def stated(
+        self, seen: Evidence, distances: Distances, setting: Setting, is_long: bool = False
+    ) -> Answer:
+        """The row for what a sample proves. In a run that `is_long` it may be a rounding looser."""
+        above, below = distances
+        gap = epsilon = above if above >= below else below
+        if self._method.lacks and gap == math.inf:
+            return self._lacking(seen, distances, setting)
         error = seen.error
-        bound, lower = self._rounded(error, distances, is_long)
-        vacuous = (
-            None if cells["epsilon"] is None else self._is_vacuous(situation, bound, distances)
-        )
-        if self._method.shape.in_range and (vacuous or self._two_sided):
-            bound, lower = self._clipped(bound, lower)
-        cells["vacuous"] = vacuous
-        self._name_limits(cells, error, bound, lower)
-        cells |= _counts(seen)
-        if isinstance(seen, Paired):
-            cells["verdict"] = _verdict(bound, lower)
+        bound, lower = self._rounded(error, above, below, is_long)
+        vacuous = self._is_vacuous(seen, bound, gap)
+        if self._may_clip and (vacuous or self._two_sided):
+            epsilon, bound, lower = self._clipped(gap, bound, lower)
+        cells = self._cells(seen, error, bound, lower)
+        cells["epsilon"], cells["vacuous"] = epsilon, vacuous
+        if self._method.details:
+            return self._with_details(cells, seen, gap, setting)
+        return Answer(cells, setting, self._basis)
 
-    def _rounded(self, error: Exact | None, distances: Distances, is_long: bool) -> Limits:
+    def solved(self, outcome: Outcome[P], goal: "Goal[P]", setting: Setting) -> Answer:
+        """The row for a search's outcome, which may be that nothing meets the target."""
+        seen = outcome.situation.seen
+        if outcome.distances is None:
+            row = self._unanswered(seen, goal.unknown, setting)
+        else:
+            row = self.stated(seen, outcome.distances, setting)
+        cells = {goal.unknown: outcome.solved, "solved": goal.unknown, "target": goal.target.typed}
+        return row._replace(remark=outcome.remark).with_cells(**cells, verdict="")
+
+    def _rounded(self, error: Exact | None, above: Real, below: Real, is_long: bool) -> Limits:
         """The error plus and minus its distances, each rounded outwards. None is no limit."""
         if error is None or not self._has_bound:
             return None, None
-        above, below = distances
-        bound: Real | None
-        if self._method.lacks and above == math.inf:
-            bound = None
-        elif is_long and self._may_use_floats and type(above) is float and above > 0:
+        lower = error - upper_exact(below) if self._two_sided else None
+        if is_long and self._may_use_floats and type(above) is float and above > 0:
             # Quicker, and nothing can cancel. But a float's padding can raise the last digit.
-            bound = error.numerator / error.denominator + above
-        else:
-            bound = error + upper_exact(above)
-        if not self._two_sided or (self._method.lacks and below == math.inf):
-            return bound, None
-        return bound, error - upper_exact(below)
+            return error.numerator / error.denominator + above, lower
+        return error + upper_exact(above), lower
 
-    def _is_vacuous(
-        self, situation: Situation[P], bound: Real | None, distances: Distances
-    ) -> bool:
+    def _is_vacuous(self, seen: Evidence, bound: Real | None, gap: Real) -> bool:
         """Whether the row says no more than the range of the loss does."""
-        problem, seen, statement = situation
-        if statement.delta.log >= -1e-13:
-            return True
-        if bound is not None:
-            return bound >= self._top
-        return max(distances) >= problem.widest_gap(seen) * (1 - 1e-12)
+        if bound is None:
+            return self._is_void or gap >= self._problem.widest_gap(seen) * (1 - 1e-12)
+        return self._is_void or bound >= self._top
 
-    def _clipped(self, bound: Real | None, lower: Real | None) -> Limits:
-        """The limits, brought back into the range of the loss."""
+    def _clipped(
+        self, gap: Real, bound: Real | None, lower: Real | None
+    ) -> tuple[Real, Real | None, Real | None]:
+        """The gap and the limits, brought back into the range of the loss."""
         low, high = self._span
         return (
+            high - low if upper(gap) > high - low else gap,
             high if bound is not None and upper(bound) > high else bound,
             low if lower is not None and lower < low else lower,
         )
 
-    def _name_limits(
-        self, cells: Cells, error: Exact | None, bound: Real | None, lower: Real | None
-    ) -> None:
-        """Puts a loss and its limits in their columns, mirrored if the quantity is a score."""
-        if not self._quantity.higher_is_better:
+    def _cells(self, seen: Evidence, error: Any, bound: Any, lower: Any) -> Cells:
+        """What was seen and its limits, by their columns' names, and mirrored for a score."""
+        cells = self._shared.copy()
+        cells["m"] = seen.m
+        if self._is_score:
+            names = (self._quantity.estimate, *self._quantity.limits)
+            for name, loss in zip(names, (error, bound, lower), strict=True):
+                cells[name] = None if loss is None else self._span.mirror(loss)
+        else:
             cells["error"], cells["bound"], cells["lower"] = error, bound, lower
-            return
-        names = (self._quantity.estimate, *self._quantity.limits)
-        losses: tuple[Any, ...] = (error, bound, lower)
-        for name, loss in zip(names, losses, strict=True):
-            cells[name] = None if loss is None else self._span.mirror(loss)
+        if self._has_counts:
+            cells |= _counts(seen)
+            if isinstance(seen, Paired):
+                cells["verdict"] = _verdict(bound, lower)
+        return cells
 
-    def _details(self, situation: Situation[P], distances: Distances) -> tuple[Assumption, ...]:
-        """What the method assumes for this sample alone."""
-        method = self._method
-        if method.details is None:
-            return ()
-        (problem, seen, statement), gap = situation, max(distances)
+    def _with_details(self, cells: Cells, seen: Evidence, gap: Real, setting: Setting) -> Answer:
+        """The row, with what the method assumes for this sample alone."""
+        method, statement = self._method, self._statement
+        assert method.details is not None
         if statement.is_excess and not method.shape.own_excess:
             gap = divide(gap, 2)
-        return tuple(method.details(problem, seen, method.chance(statement), gap))
+        details = tuple(method.details(self._problem, seen, method.chance(statement), gap))
+        cells["assumes"] = write_assumes(self._basis.assumptions(details))
+        return Answer(cells, setting, self._basis, details)
 
-    def _why_nothing(self, situation: Situation[P]) -> str:
-        """The method's reason why this sample proves nothing."""
-        assert self._method.lacks is not None
-        return self._method.lacks(situation, self._method.chance(situation.statement))
+    def _lacking(self, seen: Evidence, distances: Distances, setting: Setting) -> Answer:
+        """The row of a sample that sets no limit on one side or both, with the method's reason."""
+        method, (above, below) = self._method, distances
+        assert method.lacks is not None
+        finite = (0 if above == math.inf else above, 0 if below == math.inf else below)
+        bound, lower = self._rounded(seen.error, *finite, is_long=False)
+        if self._may_clip:
+            _, bound, lower = self._clipped(0, bound, lower)
+        limits = (None if above == math.inf else bound, None if below == math.inf else lower)
+        cells = self._cells(seen, seen.error, *limits) | {"epsilon": None, "vacuous": None}
+        situation = Situation(self._problem, seen, self._statement)
+        remark = method.lacks(situation, method.chance(self._statement))
+        return Answer(cells, setting, self._basis, remark=remark)
 
-    def _given(self, seen: Evidence) -> Cells:
-        """What was observed, for a row with no answer, less all that rests on the unknown."""
-        unknown = self._goal.unknown if self._goal else None
-        cells: Cells = {} if isinstance(seen, PairedRates) else {**_counts(seen)}
+    def _unanswered(self, seen: Evidence, unknown: str, setting: Setting) -> Answer:
+        """A row with what was given, less all that rests on the unknown's placeholder."""
         moves_with_m = unknown == "m" and isinstance(seen, Count) and seen.errors > 0
-        if unknown not in ("errors", "correct") and not moves_with_m:
-            self._name_limits(cells, seen.error, None, None)
-        return cells
+        is_known = unknown not in ("errors", "correct") and not moves_with_m
+        cells = self._cells(seen, seen.error if is_known else None, None, None) | {"epsilon": None}
+        if isinstance(seen, PairedRates):
+            cells |= {"better": None, "worse": None}
+        return Answer(cells, setting, self._basis)
 
 
 def _counts(seen: Evidence) -> dict[str, int]:

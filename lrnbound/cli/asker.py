@@ -112,7 +112,7 @@ class Asker:
         return is_stated and self._sample != [None, None] and "data" not in self._request.values
 
     def resampled(self, block: Sequence[Setting]) -> Iterator[Answer]:
-        """The rows of a block, in which settings that differ only in m and errors share a question."""
+        """The rows of a block. Settings that differ only in m and errors share a question."""
         (m, errors), others, runs = self._sample, self._others, []
         groups = (
             groupby(block, lambda s: tuple([s[i] for i in others])) if others else [((), block)]

@@ -123,20 +123,21 @@ class Method(Theorem[Situation[P]]):
 
     def chance(self, statement: Statement) -> Chance:
         """The share of delta for one use of the method: half, if it is used on both sides."""
-        if statement.form is Form.ONE_SIDED or self.shape.symmetric or self.shape.own_excess:
+        if statement.is_one_sided or self.shape.symmetric or self.shape.own_excess:
             return statement.whole
         return statement.halved
 
-    def distances(self, situation: Situation[P]) -> Distances:
+    def distances(self, problem: P, seen: Evidence, statement: Statement) -> Distances:
         """How far the truth may lie above and below the observed error."""
-        problem, seen, statement = situation
+        if statement.is_one_sided:
+            above = self.gap(problem, seen, statement.whole)
+            return above, above
         chance = self.chance(statement)
-        if statement.form is Form.EXCESS:
+        if statement.is_excess:
             excess = self.gap(problem, seen.unseen(), chance) * (1 if self.shape.own_excess else 2)
             return excess, excess
         above = self.gap(problem, seen, chance)
-        is_lopsided = statement.form is Form.TWO_SIDED and self.shape.reads_error
-        if is_lopsided and isinstance(seen, Observed):
+        if self.shape.reads_error and isinstance(seen, Observed):
             return above, self.gap(problem, seen.mirrored(), chance)
         return above, above
 
@@ -144,7 +145,7 @@ class Method(Theorem[Situation[P]]):
         """The distance above the observed error, or the larger of the two."""
         problem, seen, statement = situation
         if both_sides or statement.is_excess:
-            return max(self.distances(situation))
+            return max(self.distances(*situation))
         return self.gap(problem, seen, self.chance(statement))
 
 

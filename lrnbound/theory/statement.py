@@ -163,6 +163,10 @@ class Statement(Record):
             found.append(f"delta shared by {self.settings} settings, listed before the data")
         return found
 
+    @cached_property
+    def is_one_sided(self) -> bool:
+        return self.form is Form.ONE_SIDED
+
     @property
     def is_excess(self) -> bool:
         return self.form is Form.EXCESS

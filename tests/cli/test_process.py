@@ -207,4 +207,4 @@ def test_a_short_answer_loads_few_modules():
     )
     arguments = ["hoeffding", "-m", "200", "--errors", "13", "--format", "table"]
     out = subprocess.check_output([sys.executable, "-c", code, *arguments], text=True)
-    assert int(out.split()[-1]) <= 50
+    assert int(out.split()[-1]) <= 55

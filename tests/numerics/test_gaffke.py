@@ -18,6 +18,7 @@ from tests.oracle import real
 
 @pytest.fixture(params=["as it comes", "integral", "arrays"])
 def route(request, monkeypatch):
+    """Forces a route that only samples too large for an exact tail take by themselves."""
     if request.param == "integral":
         monkeypatch.setattr(gaffke, "_MOST_TERMS", 0)
         monkeypatch.setattr(gaffke, "_MOST_EXAMPLES", 0)

@@ -18,6 +18,7 @@ from tests.numerics.samples import SHAPES, centred, merged_and_whole, small_samp
 
 @pytest.fixture(params=["lists", "arrays"])
 def route(request, monkeypatch):
+    """Forces a route that only samples too large to multiply out take by themselves."""
     if request.param == "arrays":
         monkeypatch.setattr(sampling, "FEW", 0)
         monkeypatch.setattr(many_values, "_LOOP_UP_TO", 0)

@@ -87,7 +87,7 @@ def growth_problem(asked: Keywords) -> Growth:
 
 
 def counting_question(asked: Keywords, problem: Growth, counted: bool) -> Question:
-    """The question of `vc` or `growth`. On data, patterns are `counted` if the answer needs them."""
+    """The question of `vc` or `growth`. On data, patterns are `counted` if need be."""
     if asked.switch("shatter"):
         from lrnbound.ask.shattering import shattering_question
 

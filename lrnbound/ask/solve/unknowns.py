@@ -125,4 +125,4 @@ class Goal(NamedTuple, Generic[P]):
 def _found(
     method: Method[P], situation: Situation[P], value: Real | Magnitude, remark: str = ""
 ) -> Outcome[P]:
-    return Outcome(method, situation, method.distances(situation), value, remark)
+    return Outcome(method, situation, method.distances(*situation), value, remark)

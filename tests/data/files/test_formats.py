@@ -204,13 +204,13 @@ def test_a_value_that_no_row_has_draws_a_warning(take, said):
 
 @pytest.mark.parametrize("kind", ["CSV", "JSON Lines", "Parquet"])
 def test_only_kept_rows_are_parsed_and_faults_keep_their_line(kind, take):
-    frame = pd.DataFrame({"x": ["1", "2"] * 15_000, "k": ["a", "b"] * 15_000})
-    frame.loc[25_001, "x"] = "oops"
+    half = loading.CHUNK_CELLS // 2 + 5000  # so that the fault is past the first chunk
+    frame = pd.DataFrame({"x": ["1", "2"] * half, "k": ["a", "b"] * half})
+    frame.loc[205_001, "x"] = "oops"
     content = WRITERS[kind](frame)
-    with mock.patch.object(loading, "CHUNK_CELLS", 5000):
-        assert take(content, ["x"], where=["k=a"]) == [[1] * 15_000]
-        with pytest.raises(InputError, match=f" {25_002 + (kind == 'CSV')}, column.*'oops'"):
-            take(content, ["x"], where=["k=b"])
+    assert take(content, ["x"], where=["k=a"]) == [[1] * half]
+    with pytest.raises(InputError, match=f" {205_002 + (kind == 'CSV')}, column.*'oops'"):
+        take(content, ["x"], where=["k=b"])
 
 
 @pytest.mark.parametrize("kind", ["CSV", "JSON Lines", "Parquet", "xlsx"])

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
-from lrnbound.data.measure import covers, patterns, scans
+from lrnbound.data.measure import covers, scans
 from tests.harness import npy, refusal, row, rows, run
 from tests.oracle import assert_upper, real
 from tests.theory.classes import brute
@@ -69,17 +69,12 @@ def test_patterns_of_a_finite_class_in_any_coding():
 
 
 @pytest.mark.parametrize(
-    ("cls", "limit"),
-    [
-        ("halfspaces", "MOST_FOR_HALFSPACES"),
-        ("boxes", "MOST_FOR_BOXES"),
-        ("stumps", "MOST_FOR_STUMPS"),
-    ],
+    ("cls", "m", "dim"), [("halfspaces", 2001, 2), ("boxes", 601, 2), ("stumps", 2001, 2000)]
 )
-def test_past_its_size_a_count_falls_back_and_says_so(cls, limit, monkeypatch):
-    monkeypatch.setattr(patterns, limit, 5)
-    result = run(f"growth {cls} --data - --capacity", npy(crowded(0, 30, 2)))
-    by_formula = row(f"growth {cls} --dim 2 -m 30 --capacity")["growth"]
+def test_past_its_size_a_count_falls_back_and_says_so(cls, m, dim):
+    points = np.random.default_rng(0).random((m, dim), np.float32)
+    result = run(f"growth {cls} --data - --capacity", npy(points))
+    by_formula = row(f"growth {cls} --dim {dim} -m {m} --capacity")["growth"]
     assert (result.rows[0]["growth"], result.rows[0]["exact"]) == (by_formula, "false")
     assert "upper bound stands in" in result.err
 
@@ -225,12 +220,11 @@ def test_centres_placed_in_batches_are_the_farthest_first(draw, shortlist, monke
             assert truth <= scale <= truth * (1 + 1e-9)
 
 
-def test_columns_closer_than_rounding_are_not_called_covered(monkeypatch):
-    monkeypatch.setattr(covers, "MOST_CENTRES", 20)
+def test_columns_closer_than_rounding_are_not_called_covered():
     rng = np.random.default_rng(0)
-    twins = np.repeat(rng.random((9, 3)) / 2, 10, axis=1) + rng.random((9, 30)) / 1e12
+    twins = np.repeat(rng.random((9, 3)) / 2, 1400, axis=1) + rng.random((9, 4200)) / 1e12
     found = rows("covering finite --data - --capacity --scale 1e-15,1e-3", npy(twins))
-    assert [line["covering"] for line in found] == ["30", "3"]
+    assert [line["covering"] for line in found] == ["4200", "3"]
     assert found[1]["covering_lower"] == "3"
 
 

@@ -194,6 +194,7 @@ def test_a_kernel_sample_that_nothing_separates_gets_a_soft_margin(monkeypatch):
 
 @pytest.mark.parametrize(("words", "most_to_factor"), [(3000, 0), (3000, 1200), (150, 0)])
 def test_sparse_words_with_random_labels(words, most_to_factor, monkeypatch):
+    """A sample that is solved by iteration unforced is too large for the linear program."""
     monkeypatch.setattr("lrnbound.data.svm.space._MOST_TO_FACTOR", most_to_factor)
     rng, x = np.random.default_rng(0), np.zeros((400, words))
     x[np.arange(400)[:, None], rng.zipf(1.3, (400, 20)) % words] = 1

@@ -11,7 +11,6 @@ from mpmath import log, mpf
 from sklearn.preprocessing import PolynomialFeatures
 
 import lrnbound as lb
-from lrnbound.data.measure import subsets
 from tests.harness import npy, number, refusal, row, rows, run
 from tests.oracle import assert_upper
 from tests.theory.classes import brute
@@ -72,20 +71,18 @@ def richest(patterns, m):
 
 
 @pytest.mark.parametrize(("cls", "dim", "patterns"), LISTED)
-def test_shatter_finds_what_trying_every_subset_does(cls, dim, patterns, monkeypatch):
+def test_shatter_finds_what_trying_every_subset_does(cls, dim, patterns):
     for points in samples(dim):
         every = patterns(points)
         expected, asked = list(richest(every, len(points))), f"vc {cls} --data - --shatter"
-        for few in (20, 0):  # all subsets at once, and one size after another
-            monkeypatch.setattr(subsets, "_FEW_POINTS", few)
-            assert [list(r.values()) for r in rows(asked, npy(points))] == expected
-            assert number(asked, npy(points)) == sum(line[2] == "true" for line in expected)
+        assert [list(r.values()) for r in rows(asked, npy(points))] == expected
+        assert number(asked, npy(points)) == sum(line[2] == "true" for line in expected)
         assert number(f"growth {cls} --data - --capacity", npy(points)) == len(every)
 
 
 @pytest.mark.parametrize(("m", "width"), [(8, 200), (22, 9)])
-def test_shatter_on_a_table_of_classifiers(m, width, monkeypatch):
-    monkeypatch.setattr(subsets, "_BLOCK", 500 if m == 8 else 2**17)
+def test_shatter_on_a_table_of_classifiers(m, width):
+    """Up to 20 points have all their subsets counted at once, and more go size by size."""
     table = np.random.default_rng(m).random((m, width)) < 0.3
     found = [list(r.values()) for r in rows("growth finite --data - --shatter", npy(table))]
     expected = richest({*map(tuple, table.T)}, m)
@@ -111,12 +108,11 @@ def test_fifty_points_on_a_line_have_the_complexity_that_a_scan_finds(cls):
     assert float(listed["estimate"]) == pytest.approx(float(scanned["estimate"]), rel=1e-10)
 
 
-def test_a_search_that_stops_says_so_and_claims_no_more(monkeypatch):
-    table = np.array(list(product((0, 1), repeat=5))).T
-    table = np.vstack([np.zeros((20, 32), int), table])
+def test_a_search_that_stops_says_so_and_claims_no_more():
+    cube = np.array(list(product((0, 1), repeat=5))).T
     asked = "vc finite --data - --shatter --format table"
-    assert "on these points is 5." in run(asked, npy(table)).out
-    monkeypatch.setattr(subsets, "_MOST_EFFORT", 100_000)
+    assert "on these points is 5." in run(asked, npy(np.vstack([0 * cube] * 4 + [cube]))).out
+    table = np.vstack([0 * cube] * 100 + [cube])
     result = run(asked, npy(table))
     assert "on these points is at least 2." in result.out
     assert "stopped at n = 2" in result.err
