@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic
 
-from lrnbound.ask.layout import laid_out
-from lrnbound.ask.outcomes import Outcome, best_outcome, still_best
+from lrnbound.ask.layout import Layout
+from lrnbound.ask.outcomes import Outcome, best_outcome
 from lrnbound.ask.questions import Question, Setting, union_figures
-from lrnbound.ask.rows import Answer, Answers, Basis, Limit
+from lrnbound.ask.rows import Answer, Answers, Basis, Choice, Limit
 from lrnbound.ask.stating import RowWriter
 from lrnbound.errors import InputError
+from lrnbound.numerics.rounding import UP
 from lrnbound.theory.evidence import Evidence, Rate
 from lrnbound.theory.method import Distances, Method, Situation, applicable, outdone
 from lrnbound.theory.parameters import Input
@@ -117,6 +118,10 @@ class Bounds(Question, Generic[P]):
         return self.statement.quantity or self.problem.quantity
 
     @property
+    def _direction(self) -> int:
+        return self.goal.direction if self.goal else UP
+
+    @property
     def has_rivals(self) -> bool:
         return len(self.methods) > 1 and not self.best_only
 
@@ -167,7 +172,9 @@ class Bounds(Question, Generic[P]):
         return {method: self.writer(method, self.situation) for method in self.methods}
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
-        return laid_out(self, varying)
+        choice = Choice(self.has_rivals, self.best_only, self.statement.settings)
+        layout = Layout(self, self.situation, self.methods, self.goal, self.claim, varying)
+        return layout.answers()._replace(choice=choice)
 
     def rows(self, setting: Setting = (), with_capacity: bool = False) -> Iterator[Answer]:
         return self.rows_for(self.seen, setting, with_capacity, {})
@@ -188,7 +195,9 @@ class Bounds(Question, Generic[P]):
             row = self._row(outcome, setting, is_long)
             has_capacity = with_capacity and outcome.distances and (is_first or self.goal)
             capacity = _capacity(outcome.situation) if has_capacity else None
-            row = row._replace(first=is_first, cost=outcome.cost(self.goal), capacity=capacity)
+            row = row._replace(
+                first=is_first, cost=outcome.cost(self._direction), capacity=capacity
+            )
             yield row if i == best else row.with_cells(best=False)
 
     def _row(self, outcome: Outcome[P], setting: Setting, is_long: bool) -> Answer:
@@ -209,10 +218,10 @@ class Bounds(Question, Generic[P]):
                 Outcome(method, situation, known.get(method) or method.distances(*situation))
                 for method in methods
             ]
-            return outcomes, best_outcome(outcomes, None, situation.seen)
+            return outcomes, best_outcome(outcomes, self._direction, situation.seen)
         outcomes = [goal.solve(method, situation) for method in methods]
-        best = best_outcome(outcomes, goal, situation.seen)
-        outcomes[best] = still_best(outcomes[best], methods, goal, situation)
+        best = best_outcome(outcomes, self._direction, situation.seen)
+        outcomes[best] = goal.still_best(outcomes[best], methods, situation)
         return outcomes, best
 
 

@@ -1,5 +1,6 @@
 """The boldest value of an unknown that meets a target."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from lrnbound.ask.outcomes import Outcome
@@ -10,7 +11,7 @@ from lrnbound.numerics.reals import Exact, Magnitude, Real
 from lrnbound.numerics.rounding import DOWN, UP, shown
 from lrnbound.numerics.search import gallop
 from lrnbound.theory.evidence import Count, Observed, PairedRates, Rate
-from lrnbound.theory.method import Method, Situation
+from lrnbound.theory.method import Method, Need, Situation
 from lrnbound.theory.parameters import LEAST_CHANCE, MOST_SAMPLES
 from lrnbound.theory.problem import P
 from lrnbound.theory.searches import Search
@@ -47,6 +48,24 @@ class Goal(NamedTuple, Generic[P]):
         if self.search is None:
             return self._least_m(method, situation)
         return self._boldest(method, situation, self.search)
+
+    def still_best(
+        self, outcome: Outcome[P], rivals: Sequence[Method[P]], asked: Situation[P]
+    ) -> Outcome[P]:
+        """The best outcome, cut back to where no rival outranks its method.
+
+        So a user who gives the solved value back gets the same method, and meets the target.
+        """
+        method = outcome.method
+
+        def leads(situation: Situation[P]) -> bool:
+            others = (other for other in rivals if not other.unmet(situation))
+            return all(method.rank_in(situation) <= other.rank_in(situation) for other in others)
+
+        if outcome.distances is None or leads(outcome.situation):
+            return outcome
+        limited = method.replace(needs=(*method.needs, Need("to be the best", leads, varies=True)))
+        return self.solve(limited, asked)._replace(method=method)
 
     def _least_m(self, method: Method[P], situation: Situation[P]) -> Outcome[P]:
         if self.power is None:
