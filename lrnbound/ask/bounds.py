@@ -172,6 +172,7 @@ class Bounds(Question, Generic[P]):
         return {method: self.writer(method, self.situation) for method in self.methods}
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
+        """The columns, and this question's rows as a generator."""
         choice = Choice(self.has_rivals, self.best_only, self.statement.settings)
         layout = Layout(self, self.situation, self.methods, self.goal, self.claim, varying)
         return layout.answers()._replace(choice=choice)

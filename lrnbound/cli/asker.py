@@ -78,6 +78,7 @@ class Asker:
         self._templates: dict[Setting, Question] = {}
 
     def questions(self, setting: Setting) -> Sequence[Question]:
+        """The questions for one setting: one for each model and group."""
         values = self._request.values | dict(zip(self._varying, setting, strict=False))
         keywords = {name: values[name] for name in self._keywords if name in values}
         if not self._kind.implied:

@@ -51,6 +51,7 @@ class Command:
         return family
 
     def questions(self, given: Given) -> Sequence[Question]:
+        """The questions that these keywords put to the command's public function."""
         questions: Sequence[Question] = self._module.questions(given)
         return questions
 

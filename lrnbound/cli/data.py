@@ -152,6 +152,7 @@ def functions(values: Given) -> Given:
 
 
 def training(values: Given) -> Given:
+    """The keywords `data`, `labels` and `weights` of svm-margin, from its files."""
     from lrnbound.data.files.weights import read_training
 
     _check_one_stdin(values, "weights")

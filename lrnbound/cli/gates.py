@@ -33,6 +33,8 @@ def check_gates(request: Request, values: Given, question: Question) -> None:
 
 
 class Verdict:
+    """Judges the rows as they stream by, and decides the exit status."""
+
     def __init__(self, answers: Answers, values: Given, console: Console) -> None:
         self._answers, self._values, self._console = answers, values, console
         self._own = [

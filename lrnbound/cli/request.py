@@ -52,6 +52,7 @@ def may_be_column(option: Parameter) -> bool:
 
 
 def read_request(command: Command, cls: str | None, typed: Given) -> Request:
+    """Reads each option's text as a value, or as a sweep."""
     request = Request(command, {}, {}, {}, {})
     if cls is not None:
         request.values["cls"] = cls

@@ -28,6 +28,7 @@ class Status(IntEnum):
 
 
 def run(command: Command, cls: str | None, typed: Given) -> Status:
+    """Answers a command line, writes the rows, and says whether they met its gates."""
     request = read_request(command, cls, typed)
     values = request.values
     form = choose_format(values.get("format"), "quiet" in values, values.get("output"))

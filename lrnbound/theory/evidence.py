@@ -125,6 +125,8 @@ class Mistakes(Observed):
 
 
 class Count(Mistakes):
+    """A count of mistakes among m examples."""
+
     __slots__ = ("errors",)
     parameter = "errors"
 

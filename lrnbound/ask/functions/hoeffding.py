@@ -92,6 +92,7 @@ def hoeffding(
 
 
 def questions(given: Given) -> list[Question]:
+    """The questions that the keywords put: one for each model and group."""
     asked = Keywords(given, FAMILY, *_sides(given))
     problem = OnePredictor(
         variance=asked.exact("variance"),

@@ -63,6 +63,7 @@ def svm_margin(
 
 
 def questions(given: Given) -> list[Question]:
+    """The one question that the keywords put. Any training is done here."""
     asked = Keywords(given, FAMILY)
     problem = Margin(
         radius=asked.exact("radius"),
@@ -82,6 +83,7 @@ def questions(given: Given) -> list[Question]:
 
 
 def _from_data(asked: Keywords) -> Question:
+    """Trains or takes a classifier, and asks for the bounds on it."""
     data, labels, weights = asked["data"], asked["labels"], asked["weights"]
     if labels is None:
         raise InputError("`data` needs `labels`, one for each row.")

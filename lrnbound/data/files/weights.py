@@ -65,7 +65,10 @@ def weights_text(weights: Sequence[float]) -> str:
 
 
 def read_training(choice: Choice, path: str | None) -> Training:
-    """A labelled sample, with the features that the weights at `path` are for."""
+    """Reads the features and labels of a training file, and any weights.
+
+    A labelled sample, with the features that the weights at `path` are for.
+    """
     weights = None if path is None else _read_weights(path)
     with choice.table() as table:
         roles = features.find_roles(table, choice, labelled=True)

@@ -45,7 +45,10 @@ def solve(
     advance: Advance,
     most_effort: float = MOST_EFFORT,
 ) -> Solution:
-    """The dual weights of `start` must have the right sum, and None stands for zeros."""
+    """Solves the dual problem to this tolerance, or until the effort runs out.
+
+    The dual weights of `start` must have the right sum, and None stands for zeros.
+    """
     if start is None:
         zeros = np.zeros(len(dual.targets))
         start = Solution(space.combined(zeros), 0.0, zeros)

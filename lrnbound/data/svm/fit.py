@@ -23,7 +23,10 @@ Bound = Callable[[Fit], float]
 
 
 class Certified(NamedTuple):
-    """It holds on to nothing of the solvers', so that the rows of a sweep stay small."""
+    """A classifier, and what was measured of it.
+
+    It holds on to nothing of the solvers', so that the rows of a sweep stay small.
+    """
 
     m: int
     mistakes: int
@@ -41,7 +44,10 @@ def certify(
     bound: Bound,
     with_shape: bool,
 ) -> Certified:
-    """The classifier is `given`, or has that `cost`, or else is chosen by its `bound`."""
+    """Measures one classifier on the sample, for the bounds to use.
+
+    The classifier is `given`, or has that `cost`, or else is chosen by its `bound`.
+    """
     y, dim = sample.y, sample.points.shape[1]
     training = _Training(sample, kernel, searching=cost is None)
     if given is None:

@@ -54,7 +54,7 @@ class Trainer:
         searching: bool,
         most_effort: float = MOST_EFFORT,
     ) -> None:
-        """One that is `searching` trains many times, which repays coordinates for a kernel."""
+        """Prepares the sample. If it is `searching` over C, a kernel's features are factored once."""
         self._most_effort = most_effort
         points = points if kernel.name == "linear" else stored_by_content(points)
         self._points, self._y, self._kernel = points, y, kernel
@@ -68,7 +68,7 @@ class Trainer:
             self.space = self.exact if coordinates is None else Linear(coordinates)
 
     def best(self, score: Score) -> Trained:
-        """The hard margin, unless there is none or rounding hides how few examples it keeps."""
+        """The hard margin if its count is confirmed, and else the SVM with the least `score`."""
         hard = self.hard
         if hard and _is_confirmed(hard):
             return hard

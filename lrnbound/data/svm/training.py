@@ -28,6 +28,8 @@ from lrnbound.theory.parameters import Array, Input
 
 
 class Recipe(NamedTuple):
+    """How the classifier is to be trained and tested."""
+
     kernel: KernelFunction
     cost: Exact | None
     standardize: bool
@@ -53,7 +55,10 @@ def certify_data(
     recipe: Recipe,
     bound: Bound,
 ) -> tuple[Certified, Provenance]:
-    """A C that the recipe leaves open is the one with the least `bound`."""
+    """Cleans the data, trains or takes a classifier, and gives its facts and the rows' fate.
+
+    A C that the recipe leaves open is the one with the least `bound`.
+    """
     if weights is not None and recipe.kernel.name != "linear":
         raise InputError(
             f"`weights` is for a linear model, so it cannot go with `kernel={recipe.kernel.name}`."

@@ -172,6 +172,7 @@ def mcdiarmid(p: OnePredictor, seen: Evidence, chance: Chance) -> Real:
 
 
 def binomial(p: OnePredictor, seen: Evidence, chance: Chance) -> Real:
+    """The exact binomial gap: at the observed count, or else the largest over all counts."""
     if isinstance(seen, Observed):
         return _exact_if_short(seen, chance, _counted_gap(seen, -chance.log_inverse))
     return _exact_if_short(seen, chance, upper_worst_binomial_gap(seen.m, -chance.log_inverse))

@@ -214,6 +214,7 @@ def _parts(p: Margin) -> dict[Callable[[Margin, Evidence, Chance], Real], Fracti
 
 
 def combined(p: Margin, seen: Evidence, chance: Chance) -> Real:
+    """The least gap of its parts, each at its own share of delta."""
     return min(gap(p, seen, chance.part(share)) for gap, share in _parts(p).items())
 
 
