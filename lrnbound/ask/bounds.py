@@ -155,7 +155,7 @@ class Bounds(Question, Generic[P]):
             )
         return Basis(
             self.claim,
-            self.problem.premises,
+            self.statement.premises(self.problem.premises),
             (*assumed, *self.statement.assumptions(), *self.origin.assumptions()),
             samples=self.origin.samples,
             weights=self.origin.weights,

@@ -8,6 +8,8 @@ from lrnbound.errors import InputError, listed
 from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.classes.binary import Halfspaces
 from lrnbound.theory.method import implied_class
+from lrnbound.theory.parameters import magnitude
+from lrnbound.theory.statement import Union
 
 if TYPE_CHECKING:
     from lrnbound.data.measure.classes import ClassSample
@@ -36,11 +38,19 @@ def chosen_class(asked: Keywords) -> HypothesisClass:
     return chosen
 
 
-def sample_of(asked: Keywords, cls: HypothesisClass, binary_only: bool = False) -> "ClassSample":
+def class_prior(asked: Keywords) -> Union | None:
+    """The class's share of delta, if it was picked from a weighted list."""
+    if "prior" not in asked:
+        return None
+    return Union(prior=magnitude("prior", asked["prior"]), of_classes=True)
+
+
+def sample_of(asked: Keywords, cls: HypothesisClass, labels: int | None = None) -> "ClassSample":
+    """The class on the call's data. With `labels`, a finite class's columns are predictions."""
     from lrnbound.data.measure.classes import sample
 
     predictions, exact, drops = map(asked.switch, ("predictions", "exact_labels", "drop_missing"))
-    found = sample(cls, asked["data"], predictions, exact, drops, binary_only)
+    found = sample(cls, asked["data"], predictions, exact, drops, labels)
     if not asked.switch("capacity"):
         found.check_losses(asked.evidence(found.m).span)
     return found

@@ -13,7 +13,7 @@ from lrnbound.theory.evidence import Evidence
 from lrnbound.theory.measured import LabelColumn
 from lrnbound.theory.method import Method, Situation
 from lrnbound.theory.parameters import OBSERVATIONS, TARGETS, UNIONS
-from lrnbound.theory.problem import ClassProblem, P
+from lrnbound.theory.problem import ClassProblem, P, Problem
 from lrnbound.theory.statement import ACCURACY, SCORE, Form, Quantity, Statement, Union
 
 _NO_ORIGIN = Origin()
@@ -58,27 +58,29 @@ def pose(
         origin=origin,
     )
     _check_delta(asked)
-    _check_classes(origin.label, problem.most_labels)
+    _check_classes(origin.label, problem)
     return question
 
 
-def _check_classes(label: LabelColumn | None, most: int | None) -> None:
+def _check_classes(label: LabelColumn | None, problem: Problem) -> None:
     """Refuses a label that has more values than the theorems allow for.
 
     With more classes, a class of classifiers has more ways to fit a sample by chance.
     """
-    if label and most and label.values > most:
-        raise InputError(
-            f"the label has {label.values:,} values, and this bound is for two classes.",
-            Way(
-                "the model tells them all apart", do="test it on held-out examples, with hoeffding"
-            ),
-            Way(
-                "it sets one class against the rest",
-                add={"ignore": label.name},
-                drop={"label": None} if label.is_named else {},
-            ),
+    most = problem.most_labels
+    if not (label and most and label.values > most):
+        return
+    ways = [problem.way_to_classes(label.values)]
+    if most == 2:
+        drop = {"label": None} if label.is_named else {}
+        ways.append(
+            Way("it sets one class against the rest", add={"ignore": label.name}, drop=drop)
         )
+    raise InputError(
+        f"the label has {label.values:,} values, and this bound is for "
+        f"{'two' if most == 2 else most} classes.",
+        *ways,
+    )
 
 
 def _implied_capacity(asked: Keywords, situation: Situation[P]) -> Question:
@@ -86,7 +88,8 @@ def _implied_capacity(asked: Keywords, situation: Situation[P]) -> Question:
     problem, seen, statement = situation
     if isinstance(problem, ClassProblem):
         problem.cls.check_for(problem.about)
-    if not (asked.named or asked.among(("delta", "anytime", "two_sided", "excess", *OBSERVATIONS))):
+    of_a_bound = asked.among(("delta", "anytime", "two_sided", "excess", *OBSERVATIONS))
+    if not (asked.named or of_a_bound or statement.union is not statement.predictors):
         with suppress(InputError):  # its capacity needs more
             capacity = Capacity(
                 problem=problem,
@@ -114,7 +117,7 @@ def _capacity(asked: Keywords, situation: Situation[P], origin: Origin) -> Quest
     if "estimate" in capacity.figures:  # from random signs, which spend a part of delta
         _check_delta(asked)
     else:
-        idle.append("delta")
+        idle += ["delta"] if situation.statement.predictors else ["delta", "prior"]
     for name in asked.among(idle):
         notices.note(f"`{name}` has no effect on `capacity`.")
     return capacity

@@ -20,7 +20,7 @@ from lrnbound.errors import InputError
 from lrnbound.record import Record
 from lrnbound.theory.evidence import Evidence
 from lrnbound.theory.measured import LabelColumn, Provenance, Weights
-from lrnbound.theory.parameters import Input
+from lrnbound.theory.parameters import BUILDERS, Input
 from lrnbound.theory.problem import Figure, Figures, P
 from lrnbound.theory.statement import Chance, Statement
 
@@ -127,9 +127,9 @@ class Capacity(Question, Generic[P]):
     @cached_property
     def _renamed(self) -> Mapping[str, str]:
         """The columns for inputs whose names a different result has taken."""
-        others = {"sauer": "counted_as"} | (
-            {"vc_dim": "base_vc_dim"} if "votes" in self.inputs else {}
-        )
+        others = {"sauer": "counted_as"}
+        if self.inputs.keys() & {*BUILDERS}:
+            others["vc_dim"] = "base_vc_dim"
         return {n: other for n, other in others.items() if n in self.inputs and n in self.figures}
 
     def answers(self, varying: Collection[str] = ()) -> Answers:
@@ -169,7 +169,8 @@ class Capacity(Question, Generic[P]):
 
 
 def union_figures(statement: Statement) -> Figures:
-    return {"log_size": Figure(statement.union.log_size)} if statement.union else {}
+    union = statement.predictors
+    return {"log_size": Figure(union.log_size)} if union else {}
 
 
 METHOD = Column.of("method", WORDS)

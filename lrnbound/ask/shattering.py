@@ -13,17 +13,18 @@ from lrnbound.data.measure.subsets import Richest, richest_subsets
 from lrnbound.errors import InputError
 from lrnbound.theory.bounds.growth import Growth
 from lrnbound.theory.classes.binary import BinaryClass
-from lrnbound.theory.parameters import OBSERVATIONS, TARGETS, Input
+from lrnbound.theory.parameters import BUILDERS, OBSERVATIONS, TARGETS, Input
 
-_IDLE = ("solve", "delta", "votes", "sauer", "ghost", "textbook", "two_sided", "excess")
+_IDLE = ("solve", "delta", "prior", "sauer", "ghost", "textbook", "two_sided", "excess")
 
 
 def shattering_question(asked: Keywords, problem: Growth) -> Question:
-    idle = (*TARGETS, *OBSERVATIONS, *_IDLE, *["method"] * asked.named)
+    idle = (*TARGETS, *OBSERVATIONS, *BUILDERS, *_IDLE, *["method"] * asked.named)
     asked.refuse(idle, "`shatter`, which takes a class and `data`")
+    problem.refuse_many_classes("shatter")
     if not asked.on_data:
         raise InputError("`shatter` is about the points of a file, so it needs `data`.")
-    sample = sample_of(asked, problem.cls, binary_only=True)
+    sample = sample_of(asked, problem.cls, labels=2)
     cls, numbers = sample.cls, sample.numbers
     cls.check_for(problem.about)
     assert isinstance(cls, BinaryClass)

@@ -111,7 +111,7 @@ _BOUNDING = (
             vc halfspaces --dim 2
         """,
         everyday="m errors epsilon risk delta solve vc_dim dim size "
-        "votes two_sided method capacity data shatter format quiet plot",
+        "classes votes two_sided method capacity data shatter format quiet plot",
         argument="[CLASS]",
         own=(*o.FEATURES, *o.ANY_DATA),
         read=data.classifiers,

@@ -80,6 +80,25 @@ def _upper_log_sauer(n: int, h: int) -> float:
     return n * LN2 + math.log1p(-rest)
 
 
+def cover(n: int, dimension: int) -> Magnitude:
+    """Cover's count of the sign patterns that n linear functions of so many weights can have."""
+    return doubled(sauer(n - 1, dimension - 1))
+
+
+def weighted_sauer(n: int, h: int, weight: int) -> Magnitude:
+    """The sum of C(n, i)·weight^i over i up to h, for h below n/2 and a weight of 2 or more."""
+    term = total = 1.0
+    for i in range(h, 0, -1):  # each term is at most half the next, so it bounds those before it
+        term *= i / ((n - i + 1) * weight)
+        total += term
+        if term < 1e-17:
+            break
+    log = (upper_log_choose(n, h) + h * math.log(weight) + math.log(total)) * (1 + 1e-14)
+    if log > LOG_EXACT:
+        return Magnitude(log)
+    return Magnitude.of(sum(math.comb(n, i) * weight**i for i in range(h + 1)))
+
+
 def massart(log_count: float, m: int) -> Real:
     """The Rademacher complexity of that many vectors with m entries, each at most 1."""
     return math.sqrt(2 * log_count / m) if log_count else 0

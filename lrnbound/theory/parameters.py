@@ -23,6 +23,7 @@ Input = Printable | str | bool | tuple[int, ...]  # the value of a parameter
 
 MOST_SAMPLES = 10**15
 MOST_DIMENSIONS = 10**9
+MOST_CLASSES = 10**6
 MOST_BITS = 10**15
 MOST_NUMBERS = 2 * 10**8  # in one file or array
 # Norms, radii, margins and the like. Any product of them that a theorem forms fits a float.
@@ -101,7 +102,7 @@ MEAN_METRICS = ("error", "accuracy", "absolute", "squared")  # each is a mean ov
 _METRICS = (*MEAN_METRICS, "precision", "recall", "specificity", "fpr", "f1", "auc", "rmse")
 METRIC_SYNONYMS = {"sensitivity": "recall", "tpr": "recall", "tnr": "specificity"}
 METRIC_SYNONYMS |= {"ppv": "precision", "mae": "absolute", "mse": "squared", "auroc": "auc"}
-_UNKNOWNS = "m delta size vc-dim dim norm errors correct margin power kl kept"
+_UNKNOWNS = "m delta size vc-dim natarajan dim norm errors correct margin power kl kept"
 
 QUESTION = "The question: leave out what you want to know"
 OBSERVED = "What was observed"
@@ -161,6 +162,8 @@ PARAMETERS = grouped(
     CLASS,
     Parameter("vc_dim", "H", "In place of CLASS: any class of this VC dimension.", DIMENSION,
         letter="d"),
+    Parameter("natarajan", "H",
+        "In place of CLASS: any class of this Natarajan dimension, with --classes.", DIMENSION),
     Parameter("kept", "S",
         "How many examples rebuild the classifier. --errors counts among the others.",
         _whole(0, MOST_SAMPLES)),
@@ -181,7 +184,13 @@ PARAMETERS = grouped(
     Parameter("pieces", "K", "intervals: how many; 1 by default.", DIMENSION),
     Parameter("sides", "K", "polygons: how many sides.", _whole(3, MOST_DIMENSIONS)),
     Parameter("leaves", "L", "trees: the most leaves.", _whole(1, 10**6)),
-    Parameter("layers", "AxBx1", "relu: the widths, as in 784x100x1."),
+    Parameter("layers", "AxBxC", "relu: the widths, as in 784x100x10; the last is 1 for a sign."),
+    Parameter("classes", "K", "How many labels could occur; 2 by default.",
+        _whole(2, MOST_CLASSES)),
+    Parameter("intersections", "K", "Intersections of up to K members of the class.",
+        _whole(1, 10**6)),
+    Parameter("unions", "K", "Unions of up to K members of the class, or of its --intersections.",
+        _whole(1, 10**6)),
     Parameter("votes", "K", "Weighted votes of K members of the class, as AdaBoost makes.",
         _whole(1, 10**6)),
     Parameter("depth", "T", "Networks: the number of weight layers.", DIMENSION),
@@ -271,17 +280,23 @@ _MEAN_METRIC = PARAMETERS["metric"]._replace(
     meaning="With --truth: error (the default), accuracy, absolute or squared."
 )
 _MISTAKES = PARAMETERS["errors"]._replace(meaning="The number of mistakes.")
+_CLASS_PRIOR = PARAMETERS["prior"]._replace(
+    meaning="The class's weight, if it was picked from a list whose weights were fixed before."
+)
 _RESTATED = {
-    **dict.fromkeys(("hoeffding", "vc", "growth", "compression"), _MISTAKES),
-    "svm-margin": _KERNEL_DEGREE,
-    "compare": _MEAN_METRIC,
-    "pac-bayes": _POSTERIOR_DRAWS,
+    **dict.fromkeys(("hoeffding", "compression"), (_MISTAKES,)),
+    **dict.fromkeys(("vc", "growth"), (_MISTAKES, _CLASS_PRIOR)),
+    **dict.fromkeys(("rademacher", "covering"), (_CLASS_PRIOR,)),
+    "svm-margin": (_KERNEL_DEGREE,),
+    "compare": (_MEAN_METRIC,),
+    "pac-bayes": (_POSTERIOR_DRAWS,),
 }
 
 OF_LOSSES, OF_SCORES = ("errors", "error_rate", "loss"), ("correct", "accuracy", "score")
 OBSERVATIONS = (*OF_LOSSES, *OF_SCORES)
 TARGETS = ("epsilon", "risk", "at_least")
 UNIONS = ("size", "prior", "bits")
+BUILDERS = ("intersections", "unions", "votes")  # each makes a class of two-valued members, in turn
 # Of each of these, one at most may be given.
 RIVALS = (
     OBSERVATIONS,
@@ -296,7 +311,7 @@ RIVALS = (
 
 def restated_by(command: str) -> dict[str, Parameter]:
     """The parameters that mean something else in this command than in `PARAMETERS`."""
-    return {own.name: own} if (own := _RESTATED.get(command)) else {}
+    return {own.name: own for own in _RESTATED.get(command, ())}
 
 
 def value_of(name: str, given: object, rule: Rule | None = None) -> Value:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
+from lrnbound.errors import Way
 from lrnbound.numerics.reals import Exact
 from lrnbound.numerics.rounding import DOWN, NEAREST, UP, Printable
 from lrnbound.record import Record
@@ -87,6 +88,12 @@ class Problem(Record):
     def most_labels(self) -> int | None:
         """The number of classes that its theorems allow for, if they limit that."""
         return None
+
+    def way_to_classes(self, count: int) -> Way:
+        """How to bound a model that tells so many classes apart, which is more than it allows."""
+        return Way(
+            "the model tells them all apart", do="test it on held-out examples, with hoeffding"
+        )
 
     def check(self, seen: Evidence, form: Form) -> None:
         """Refuses evidence, or a form of claim, about which the family's theorems are false."""

@@ -11,6 +11,7 @@ from lrnbound.errors import InputError, list_parameters
 from lrnbound.numerics.reals import LN2, Exact, Magnitude, ln
 from lrnbound.numerics.rounding import shown
 from lrnbound.record import Record
+from lrnbound.theory.assumptions import FIXED_FIRST
 from lrnbound.theory.parameters import Input
 
 
@@ -117,6 +118,7 @@ class Union(Record):
     size: Magnitude | None = None
     prior: Magnitude | None = None
     bits: Exact | None = None
+    of_classes: bool = False  # whole classes are chosen among, and not predictors
 
     def _check(self) -> None:
         if len(self.inputs()) != 1:
@@ -156,9 +158,23 @@ class Statement(Record):
     def inputs(self) -> Mapping[str, Input]:
         return self.union.inputs() if self.union else {}
 
+    @property
+    def predictors(self) -> Union | None:
+        """The union, if it is one over predictors."""
+        return None if self.union and self.union.of_classes else self.union
+
+    def premises(self, usual: tuple[str, ...]) -> tuple[str, ...]:
+        """The `usual` premises, but for a class that was picked after the data."""
+        if self.union is self.predictors:
+            return usual
+        listed = "the list of classes, their weights and delta fixed before the data"
+        return tuple(listed if premise == FIXED_FIRST else premise for premise in usual)
+
     def assumptions(self) -> list[str]:
-        weighted = self.union is not None and self.union.size is None
+        weighted = self.predictors is not None and self.predictors.size is None
         found = ["every predictor has this weight or more"] if weighted and self.is_excess else []
+        if self.union and self.union.of_classes:
+            found.append("the class has this weight, in a list whose weights sum to 1 at most")
         if self.settings is not None and self.settings > 1:
             found.append(f"delta shared by {self.settings} settings, listed before the data")
         return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lrnbound.ask.classes import chosen_class, origin_of, sample_of
+from lrnbound.ask.classes import chosen_class, class_prior, origin_of, sample_of
 from lrnbound.ask.keywords import Given, Keywords, Methods
 from lrnbound.ask.posing import pose
 from lrnbound.ask.questions import Origin, Question
@@ -27,6 +27,7 @@ def covering(
     loss: Number | None = None,
     range: Sequence[Number] | None = None,
     vc_dim: Number | None = None,
+    prior: Number | None = None,
     margin: Number | None = None,
     lipschitz: Number | None = None,
     scale: Number | None = None,
@@ -78,4 +79,4 @@ def questions(given: Given) -> list[Question]:
         cover=cover,
         scale=asked.exact("scale"),
     )
-    return [pose(asked, problem, seen, origin=origin)]
+    return [pose(asked, problem, seen, class_prior(asked), origin)]

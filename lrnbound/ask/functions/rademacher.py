@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lrnbound import notices
-from lrnbound.ask.classes import chosen_class, origin_of, sample_of
+from lrnbound.ask.classes import chosen_class, class_prior, origin_of, sample_of
 from lrnbound.ask.keywords import Given, Keywords, Methods
 from lrnbound.ask.posing import pose
 from lrnbound.ask.questions import Origin, Question
@@ -28,6 +28,7 @@ def rademacher(
     loss: Number | None = None,
     range: Sequence[Number] | None = None,
     vc_dim: Number | None = None,
+    prior: Number | None = None,
     margin: Number | None = None,
     lipschitz: Number | None = None,
     complexity: Number | None = None,
@@ -91,4 +92,4 @@ def questions(given: Given) -> list[Question]:
         notices.note(
             "expected_gap comes from one sample here, so it estimates a bound and is not one."
         )
-    return [pose(asked, problem, seen, origin=origin)]
+    return [pose(asked, problem, seen, class_prior(asked), origin)]

@@ -1,7 +1,7 @@
 """`vc`: bounds for a class of classifiers, from its VC dimension."""
 
 from lrnbound import notices
-from lrnbound.ask.classes import chosen_class, origin_of, sample_of
+from lrnbound.ask.classes import chosen_class, class_prior, origin_of, sample_of
 from lrnbound.ask.keywords import Given, Keywords, Methods, check_rivals
 from lrnbound.ask.posing import pose
 from lrnbound.ask.questions import Question
@@ -26,7 +26,12 @@ def vc(
     errors: Number | None = None,
     error_rate: Number | None = None,
     vc_dim: Number | None = None,
+    natarajan: Number | None = None,
+    prior: Number | None = None,
     degree: Number | None = None,
+    classes: Number | None = None,
+    intersections: Number | None = None,
+    unions: Number | None = None,
     votes: Number | None = None,
     sauer: str | None = None,
     ghost: Number | None = None,
@@ -44,7 +49,8 @@ def vc(
 ) -> Result:
     """Bounds on the 0-1 risk of every classifier in a class, from its VC dimension.
 
-    The class is a record such as `Halfspaces(dim=2)`, or any of dimension `vc_dim`. With
+    The class is a record such as `Halfspaces(dim=2)`, or any of dimension `vc_dim`. With more
+    than two `classes`, the dimension is that of the patterns of mistakes. With
     `necessary`, the rows are sample sizes below which every learner fails. `textbook` is short for
     `sauer="exp"`. With `shatter`, row n has the most patterns on any n rows of `data`, and the best
     row is the largest n that is shattered.
@@ -83,7 +89,15 @@ def growth_problem(asked: Keywords) -> Growth:
         form = "exp"
     if "degree" in asked and not isinstance(cls, Halfspaces):
         raise cls.meaningless("degree", asked.family.classes[type(cls)])
-    return Growth(cls=cls, votes=asked.whole("votes"), sauer=form, ghost=asked.whole("ghost"))
+    return Growth(
+        cls=cls,
+        classes=asked.whole("classes"),
+        intersections=asked.whole("intersections"),
+        unions=asked.whole("unions"),
+        votes=asked.whole("votes"),
+        sauer=form,
+        ghost=asked.whole("ghost"),
+    )
 
 
 def counting_question(asked: Keywords, problem: Growth, counted: bool) -> Question:
@@ -94,18 +108,20 @@ def counting_question(asked: Keywords, problem: Growth, counted: bool) -> Questi
         return shattering_question(asked, problem)
     if not asked.on_data:
         asked.refuse_data_keywords()
-        return pose(asked, problem, asked.evidence())
+        return pose(asked, problem, asked.evidence(), class_prior(asked))
     from lrnbound.data.measure.classes import patterns_on
 
-    sample = sample_of(asked, problem.cls, binary_only=True)
+    sample = sample_of(asked, problem.cls, labels=problem.labels)
     problem = problem.replace(cls=sample.cls, size_is_known=not sample.numbers.is_width_read_off)
     if counted:
-        if problem.votes:
-            notices.note("patterns of a vote are not counted, so its upper bound stands in.")
-        found = None if problem.votes else patterns_on(sample)
+        if not problem.is_plain:
+            what = "a vote" if problem.votes else "unions and intersections"
+            what = "more than two classes" if problem.labels > 2 else what
+            notices.note(f"patterns of {what} are not counted, so the upper bound stands in.")
+        found = patterns_on(sample) if problem.is_plain else None
         patterns = found or problem.counted(sample.m)._replace(exact=False)
         problem = problem.replace(patterns=patterns)
-    return pose(asked, problem, asked.evidence(sample.m), origin=origin_of(sample))
+    return pose(asked, problem, asked.evidence(sample.m), class_prior(asked), origin_of(sample))
 
 
 def _necessary(asked: Keywords, problem: Growth) -> Question:
@@ -113,7 +129,8 @@ def _necessary(asked: Keywords, problem: Growth) -> Question:
     from lrnbound.theory.bounds.necessary import METHODS
 
     context = "`necessary`, which takes a class, `epsilon` and `delta`"
-    asked.refuse(("data", "sauer", "ghost", "textbook"), context)
+    problem.refuse_many_classes("necessary")
+    asked.refuse(("data", "sauer", "ghost", "textbook", "prior"), context)
     asked.refuse_data_keywords()
     asked.refuse(("m", "risk", "solve", "two_sided", "excess", *OBSERVATIONS), context)
     if isinstance(problem.cls, Cdf):

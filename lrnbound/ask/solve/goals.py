@@ -65,8 +65,8 @@ def _searches(asked: Keywords, situation: Situation[P]) -> Mapping[str, Search[S
         return Situation(problem, seen, statement.replace(**fields))
 
     found = {"delta": least_delta(lambda delta: stating(delta=delta))}
-    if statement.union is not None:
-        in_data = statement.union.size.exact if statement.union.size else None  # models and groups
+    if union := statement.predictors:
+        in_data = union.size.exact if union.size else None  # models and groups
         found["size"] = most_size(lambda size: stating(union=Union(size=size)), int(in_data or 1))
     for name, search in problem.searches(seen).items():
         if not (asked.on_data and name in ("size", "dim")):

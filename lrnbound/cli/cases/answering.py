@@ -89,7 +89,8 @@ def answer_cases(
     table.check_readable(columns.values())
     is_gated = not {*GATES}.isdisjoint([*request.values, *columns])
     rows = _without_summaries(table, chain([first], rows), is_gated)
-    rows = checked_subjects(request, table, checked_errors(request, table, kind, columns, rows))
+    rows = checked_errors(request, table, kind, columns, rows)
+    rows = checked_subjects(request, table, kind, rows)
     readers = {name: cell_reader(table, OPTIONS[name], column) for name, column in columns.items()}
     keys = list(map(key, table.names or ()))
     if "error_rate" in columns and is_own_output(table) and "m" in keys:

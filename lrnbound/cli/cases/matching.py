@@ -16,7 +16,16 @@ from lrnbound.theory.assumptions import read_assumes
 from lrnbound.theory.bounds.margin import LargeMargin
 from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.classes.binary import BinaryClass
-from lrnbound.theory.parameters import CLASS, OBSERVATIONS, OF_LOSSES, OF_SCORES, RIVALS, TARGETS
+from lrnbound.theory.parameters import (
+    BUILDERS,
+    CLASS,
+    OBSERVATIONS,
+    OF_LOSSES,
+    OF_SCORES,
+    RIVALS,
+    TARGETS,
+    UNIONS,
+)
 
 # How Markdown tables head these columns.
 _HEADINGS = {"δ": "delta", "ε": "epsilon", "γ": "margin", "vc_dim.": "vc_dim", "‖*w*‖": "norm"}
@@ -61,7 +70,7 @@ def match_columns(
             raise _one_of(table, [chosen[name], i], f"both supply {flag(name)}")
     chosen = _on_the_side_asked(request, chosen)
     given, row = {*request.given, *chosen}, dict(zip(keys, first, strict=True))
-    for rivals in RIVALS:
+    for rivals in _rivals(request):
         both = [chosen[name] for name in rivals if name in chosen and OPTIONS[name].placeholder]
         if len(both) > 1:
             raise _one_of(table, both, "cannot be used together")
@@ -78,11 +87,12 @@ def match_columns(
                 Way("you mean the earlier run's", add={name: f"@{later[-1]}"}),
                 Way("you mean the other", add={name: f"@{keys[i]}"}),
             )
-    _check_unused(request, table, cls, keys, first, _with_rivals({*taken, *chosen}))
-    if {"votes", "vc_dim"} <= chosen.keys() and "exact" in keys:
+    _check_unused(request, table, cls, keys, first, _with_rivals(request, {*taken, *chosen}))
+    if (built := [n for n in BUILDERS if n in chosen]) and "vc_dim" in chosen and "exact" in keys:
         notices.warn(
-            f"if {table.name} is a capacity, its vc_dim has counted the votes already, and they "
-            "count twice. Add --ignore votes; or, if it has not, --ignore exact."
+            f"if {table.name} is a capacity, its vc_dim has counted the {listed(built)} already, "
+            f"and they count twice. Add --ignore {','.join(built)}; or, if it has not, --ignore "
+            "exact."
         )
     if not chosen:
         raise InputError(
@@ -141,13 +151,17 @@ def _check_unused(
                 Way("it is meant for every row", do=f"give `{name}` on the command line"),
                 ignore,
             )
-        if name == "votes" and name not in request.command.options and issubclass(cls, BinaryClass):
+        if (
+            name in BUILDERS
+            and name not in request.command.options
+            and issubclass(cls, BinaryClass)
+        ):
             raise InputError(
-                f"{column} is not used, so the bound would be for one voter.",
-                Way("it counts the members of a vote", do="ask vc or growth, which take votes"),
+                f"{column} is not used, so the bound would be for one member of the class.",
+                Way("it counts the members", do=f"ask vc or growth, which take {name}"),
                 ignore,
             )
-        is_own = stem(name) != name or name in (*_RESULTS, *OPTIONS, *options)
+        is_own = stem(name) != name or name in ("class", *_RESULTS, *OPTIONS, *options)
         if is_own or not is_numeric_cell(first[i].strip().removesuffix("%")):
             continue
         if name.startswith("confidence") and "delta" in wanted:
@@ -194,13 +208,18 @@ def is_own_output(table: Table) -> bool:
     return {"epsilon", "vacuous", "best"} <= {*map(key, table.names or ())}
 
 
-def _with_rivals(names: set[str]) -> set[str]:
-    return names.union(*(rivals for rivals in RIVALS if names & {*rivals}))
+def _rivals(request: Request) -> list[tuple[str, ...]]:
+    """The sets of options that exclude each other. A class may have both a size and a prior."""
+    return [rivals for rivals in RIVALS if rivals != UNIONS or not request.command.classes]
+
+
+def _with_rivals(request: Request, names: set[str]) -> set[str]:
+    return names.union(*(rivals for rivals in _rivals(request) if names & {*rivals}))
 
 
 def _taken(request: Request, keys: list[str], own: bool) -> set[str]:
     """The options that no column may supply: the command line wins, and results are not inputs."""
-    taken = _with_rivals({"", *request.given})
+    taken = _with_rivals(request, {"", *request.given})
     if "log_sauer" in keys or "textbook" in taken:
         taken.add("sauer")
     if "capacity" in taken:

@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Iterator
 
 from lrnbound.cli.request import Request
-from lrnbound.data.cells import is_missing, key
+from lrnbound.data.cells import is_missing, key, label
 from lrnbound.data.files.columns import find_columns
 from lrnbound.data.files.table import CellRow, Table
 from lrnbound.errors import InputError, Way, quoted
+from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.metrics import METRICS
 from lrnbound.theory.parameters import METRIC_SYNONYMS
 
 _QUANTILE = re.compile(r"p\d\d[.\d]*|median|quantile.*|percentile.*")
 
 
-def checked_subjects(request: Request, table: Table, rows: Iterator[CellRow]) -> Iterator[CellRow]:
+def checked_subjects(
+    request: Request, table: Table, cls: type[HypothesisClass], rows: Iterator[CellRow]
+) -> Iterator[CellRow]:
     """The rows, if each is about what the command bounds."""
     ignored = find_columns(table, request.values.get("ignore"), "--ignore")
     others = {*map(key, request.command.classes)} - {key(request.values.get("cls", ""))}
@@ -23,6 +26,8 @@ def checked_subjects(request: Request, table: Table, rows: Iterator[CellRow]) ->
             continue
         if name == "class":
             rows = _unless(lambda cell: key(cell) in others, _other_class, table, column, rows)
+        elif name == "classes" and name not in request.command.options and cls.most_labels == 2:
+            rows = _unless(_is_above_two, _many_classes, table, column, rows)
         elif name == "metric":
             rows = _unless(_is_no_mean, _no_mean, table, column, rows)
         elif name == "quantile":
@@ -47,6 +52,19 @@ def _is_no_mean(cell: str) -> bool:
     """Whether a word of the cell names a quantile or such a metric, as in `eval_f1`."""
     words = [METRIC_SYNONYMS.get(word, word) for word in re.split("[_/]", key(cell))]
     return any(word in METRICS or _QUANTILE.fullmatch(word) for word in words)
+
+
+def _is_above_two(cell: str) -> bool:
+    count = label(cell)
+    return count.isdecimal() and count not in ("0", "1", "2")
+
+
+def _many_classes(cell: str, column: str) -> InputError:
+    return InputError(
+        f"these bounds are for two classes, and the row has {label(cell)}.",
+        Way("the model tells so many apart", do="ask vc or growth, which take classes"),
+        Way("the column means something else", add={"ignore": column}),
+    )
 
 
 def _other_class(cell: str, column: str) -> InputError:

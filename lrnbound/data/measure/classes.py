@@ -86,9 +86,13 @@ def sample(
     predictions: bool,
     exact: bool,
     drop_missing: bool,
-    binary_only: bool = False,
+    labels: int | None = None,
 ) -> ClassSample:
-    """The columns of a finite class are losses, unless they are `predictions` or must be."""
+    """The class with what the data settle, and their numbers.
+
+    The columns of a finite class are losses, unless they are `predictions`, or must be ones with
+    so many `labels`.
+    """
     if cls.implied:
         raise InputError("`data` needs a named `cls` to measure.")
     if settled := sorted({"dim", "size", "radius"} & cls.given().keys()):
@@ -99,8 +103,8 @@ def sample(
     for name, value in (("predictions", predictions), ("exact_labels", exact)):
         if value and not is_finite:
             raise InputError(f"`{name}` means nothing for {cls.name}. Leave it out.")
-    if is_finite and (predictions or binary_only):
-        numbers = _predictions(data, exact, drop_missing)
+    if is_finite and (predictions or labels):
+        numbers = _predictions(data, exact, drop_missing, labels or 2)
         check_training_index(data)
         return ClassSample(binary.Finite(size=numbers.matrix.shape[1]), numbers)
     given = as_features(data)
@@ -122,21 +126,21 @@ def sample(
     return ClassSample(cls.replace(dim=columns) if has_dim else cls, numbers)
 
 
-def _predictions(data: Any, exact: bool, drop_missing: bool) -> Numbers:
-    """Two-valued predictions, as ±1."""
+def _predictions(data: Any, exact: bool, drop_missing: bool, labels: int) -> Numbers:
+    """Predictions with so many values at most. Two become ±1."""
     if isinstance(data, Numbers) or getattr(getattr(data, "dtype", None), "kind", "O") in "biuf":
         given = as_numbers(data, "data")
         return given.remembered(
-            ("±1", drop_missing),
-            lambda: _signed(complete_numbers(given, drop_missing), "{:g}".format),
+            ("±1", drop_missing, labels),
+            lambda: _signed(complete_numbers(given, drop_missing), "{:g}".format, labels),
         )
     columns = as_label_columns(data, "data")
     return columns[0].remembered(
-        (exact, drop_missing), lambda: _from_words(columns, exact, drop_missing)
+        (exact, drop_missing, labels), lambda: _from_words(columns, exact, drop_missing, labels)
     )
 
 
-def _from_words(columns: list[Labels], exact: bool, drop_missing: bool) -> Numbers:
+def _from_words(columns: list[Labels], exact: bool, drop_missing: bool, labels: int) -> Numbers:
     columns = [spelled_alike(column, exact) for column in columns]
     rows = complete_rows(columns, drop_missing)
     columns = [labels_in(column, rows) for column in columns]
@@ -148,11 +152,18 @@ def _from_words(columns: list[Labels], exact: bool, drop_missing: bool) -> Numbe
         place=lambda i, j: columns[j].place(i),
         provenance=provenance_of(columns[0]),
     )
-    return _signed(coded, lambda code: list(words)[int(code)])
+    return _signed(coded, lambda code: list(words)[int(code)], labels)
 
 
-def _signed(numbers: Numbers, spell: Callable[[float], str]) -> Numbers:
+def _signed(numbers: Numbers, spell: Callable[[float], str], labels: int) -> Numbers:
     matrix = dense(numbers.matrix)
+    if labels > 2:
+        if (count := len(np.unique(matrix))) > labels:
+            raise InputError(
+                f"the predictions have {count:,} values, and `classes={labels}` allows fewer. "
+                "Raise it, or leave out the columns that are no predictions."
+            )
+        return numbers
     # The last column is the least likely to be a row id, so it says what the two values are.
     first = matrix[0, -1]
     others = matrix.T[::-1][matrix.T[::-1] != first]
@@ -162,7 +173,7 @@ def _signed(numbers: Numbers, spell: Callable[[float], str]) -> Numbers:
         third, one, two = (quoted(spell(x)) for x in (matrix[row, column], first, second))
         raise InputError(
             f"{numbers.place(row, column)}: {third} is a third value beside {one} and {two}, but "
-            "predictions have two. Mend it, or leave the column out."
+            "predictions have two. Mend it, or leave the column out; vc and growth take `classes`."
         )
     return numbers.replace(matrix=np.where(matrix == first, 1.0, -1.0))
 

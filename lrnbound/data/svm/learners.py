@@ -54,7 +54,7 @@ class Trainer:
         searching: bool,
         most_effort: float = MOST_EFFORT,
     ) -> None:
-        """Prepares the sample. If it is `searching` over C, a kernel's features are factored once."""
+        """Prepares the sample. When `searching` over C, a kernel's matrix is factored once."""
         self._most_effort = most_effort
         points = points if kernel.name == "linear" else stored_by_content(points)
         self._points, self._y, self._kernel = points, y, kernel

@@ -9,7 +9,7 @@ from lrnbound.numerics.reals import Exact, Real, divide, upper_exact
 from lrnbound.numerics.rounding import shown
 from lrnbound.theory.assumptions import Assumption
 from lrnbound.theory.classes.base import HypothesisClass, RealClass
-from lrnbound.theory.classes.binary import BinaryClass, Cdf
+from lrnbound.theory.classes.binary import BinaryClass, Cdf, Relu
 from lrnbound.theory.classes.real import Kernel, L2Ball
 from lrnbound.theory.evidence import Evidence, Mistakes
 from lrnbound.theory.parameters import Input, exact
@@ -20,8 +20,8 @@ from lrnbound.theory.statement import Chance, Form
 
 def extras(cls: type[HypothesisClass]) -> tuple[str, ...]:
     if issubclass(cls, RealClass):
-        return "lipschitz", "margin"
-    return ("margin",) if issubclass(cls, BinaryClass) and cls is not Cdf else ()
+        return "prior", "lipschitz", "margin"
+    return ("prior", "margin") if issubclass(cls, BinaryClass) and cls is not Cdf else ("prior",)
 
 
 class LossOfClass(ClassProblem):
@@ -35,6 +35,11 @@ class LossOfClass(ClassProblem):
     textbook: bool = False
 
     def _check(self) -> None:
+        if isinstance(self.cls, Relu) and self.cls.outputs > 1:
+            raise InputError(
+                "these bounds are for two classes, so `layers` must end in 1. For several outputs, "
+                "ask vc or growth."
+            )
         if self.lipschitz is not None and isinstance(self.cls, BinaryClass):
             raise InputError(
                 f"`lipschitz` cannot be used with {self.cls.subject(self.about)}: a binary class's "

@@ -281,8 +281,8 @@ METHODS = (
         gap=binomial,
         needs=(
             Need(
-                "the class finite, with no `votes`, and of a size that is known in advance: the "
-                "largest index in LIBSVM text is not",
+                "the class finite, with no `votes`, `unions` or `intersections`, and of a size "
+                "that is known in advance: the largest index in LIBSVM text is not",
                 lambda s: isinstance(s.problem.subject, binary.Finite) and s.problem.size_is_known,
             ),
         ),
@@ -313,8 +313,8 @@ METHODS = (
         gap=dkw,
         needs=(
             Need(
-                "the class cdf, with no `votes`: it is false for a classifier, whose labels may "
-                "be noisy",
+                "the class cdf, with no `votes`, `unions` or `intersections`: it is false for a "
+                "classifier, whose labels may be noisy",
                 lambda s: isinstance(s.problem.subject, binary.Cdf),
             ),
         ),
@@ -329,5 +329,5 @@ METHODS = (
     ),
 )
 _OF_A_CLASS = tuple(method for method in METHODS if method.name != "entropy")
-VC = Family("vc", _OF_A_CLASS, binary.CLASSES, growth.vc_capacity, growth.extras)
+VC = Family("vc", _OF_A_CLASS, growth.OF_VC, growth.vc_capacity, growth.extras)
 GROWTH = Family("growth", METHODS, growth.CLASSES, growth.growth_capacity, growth.extras)

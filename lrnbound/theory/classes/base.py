@@ -115,6 +115,7 @@ class HypothesisClass(Record):
         found = {
             "size": searches.most_size(lambda n: self.replace(size=n)),
             "vc_dim": searches.most_dimension(lambda h: self.replace(vc_dim=h)),
+            "natarajan": searches.most_dimension(lambda h: self.replace(natarajan=h)),
             "dim": searches.most_dimension(lambda d: self.replace(dim=d)),
         }
         return {name: search for name, search in found.items() if name in about.parameters}

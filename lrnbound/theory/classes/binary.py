@@ -8,13 +8,13 @@ from itertools import accumulate, count, pairwise
 from typing import ClassVar
 
 from lrnbound.errors import InputError, known, limit
-from lrnbound.numerics.counts import doubled, massart, power, sauer, smaller
+from lrnbound.numerics.counts import cover, massart, power, sauer, smaller
 from lrnbound.numerics.reals import LN2, WIDE, Exact, Magnitude, Real, root, upper, wide
 from lrnbound.numerics.search import gallop
 from lrnbound.theory import parameters
 from lrnbound.theory.classes import trees
 from lrnbound.theory.classes.base import About, Coverable, HypothesisClass
-from lrnbound.theory.parameters import MOST_DIMENSIONS, Input, Number
+from lrnbound.theory.parameters import MOST_CLASSES, MOST_DIMENSIONS, Input, Number
 
 
 def sauer_exp(n: int, h: int) -> Magnitude:
@@ -79,6 +79,18 @@ class VCDim(BinaryClass, Coverable):
     def _covering(self, t: Exact) -> int:
         h = self.vc_dimension()
         return math.floor(Fraction(WIDE.exp(h + 1)) * (h + 1) * (2 * t) ** h)
+
+
+class Natarajan(BinaryClass):
+    """Any class of Natarajan dimension `natarajan`, which for two classes is the VC dimension."""
+
+    natarajan: Number | None = None
+
+    name, title = "natarajan", "any class of this Natarajan dimension"
+    implied = exact_vc_dim = True
+
+    def vc_dimension(self) -> int:
+        return self.count("natarajan")
 
 
 class Finite(BinaryClass):
@@ -169,7 +181,7 @@ class Halfspaces(BinaryClass):
         return math.comb(dim + degree, dim) - bool(self.no_bias)
 
     def growth(self, n: int) -> Magnitude:
-        return doubled(sauer(n - 1, self.vc_dimension() - 1))
+        return cover(n, self.vc_dimension())
 
 
 class Balls(BinaryClass):
@@ -205,6 +217,12 @@ class Stumps(BinaryClass):
     dim: Number | None = None
 
     name, title = "stumps", "decision stumps, of both signs"
+
+    @property
+    def is_on_a_line(self) -> bool:
+        return self.count("dim") == 1
+
+    exact_vc_dim = exact_growth = is_on_a_line
 
     def vc_dimension(self) -> int:
         return next(n for n in count(1) if math.comb(n, n // 2) > 2 * self.count("dim")) - 1
@@ -248,7 +266,7 @@ class Trees(BinaryClass):
     def growth(self, n: int) -> Magnitude:
         leaves, dim = self.count("leaves"), self.count("dim")
         if self.are_runs:
-            return doubled(sauer(n - 1, leaves - 1))
+            return cover(n, leaves)
         return Stumps(dim=dim).growth(n) if leaves == 2 else trees.growth(leaves, dim, n)
 
 
@@ -265,11 +283,21 @@ class Polygons(BinaryClass):
 
 
 class Relu(BinaryClass):
-    """ReLU networks whose `layers` have these widths, from the inputs to a single output."""
+    """ReLU networks whose `layers` have these widths, from the inputs to the outputs.
+
+    One output tells two classes apart by its sign. Of several, the largest wins.
+    """
 
     layers: Sequence[int] | None = None
 
-    name, title = "relu", "ReLU networks with one output"
+    name, title = "relu", "ReLU networks"
+
+    @property
+    def outputs(self) -> int:
+        return self.layers[-1] if self.layers else 1
+
+    def described(self) -> str:
+        return f"{self.title} with {'one output' if self.outputs == 1 else 'several outputs'}"
 
     def _check(self) -> None:
         if self.layers is not None:
@@ -290,11 +318,10 @@ class Relu(BinaryClass):
 def layer_widths(layers: Iterable[Number]) -> tuple[int, ...]:
     listed = layers if isinstance(layers, Iterable) and not isinstance(layers, str) else ()
     widths = tuple(parameters.whole("layers", n, parameters.DIMENSION) for n in listed)
-    if len(widths) < 2 or widths[-1] != 1:
-        raise InputError(
-            "`layers` must run from the inputs to a single output, as in `layers=784x100x1`. "
-            "These bounds are for two classes."
-        )
+    if len(widths) < 2:
+        raise InputError("`layers` must run from the inputs to the outputs: `layers=784x100x10`.")
+    if widths[-1] > MOST_CLASSES:
+        raise InputError(f"`layers` may end in {limit(MOST_CLASSES)} outputs at most.")
     return widths
 
 
@@ -332,9 +359,11 @@ CLASSES: dict[type[HypothesisClass], About] = {
         optional=("pieces",),
     ),
     Halfspaces: About(
-        "h = d + 1 and S(m) = 2·Sauer(m−1, d) (Cover). With --no-bias, h = d and "
-        "S(m) = 2·Sauer(m−1, d−1), as long as no point lies on the boundary. With --degree D, "
-        "the d features become their C(d+D, D) − 1 monomials.",
+        "h = d + 1 and S(m) = 2·Sauer(m−1, d) (Cover). With --no-bias, h = d and S(m) = "
+        "2·Sauer(m−1, d−1), as long as no point lies on the boundary. With --degree D, the d "
+        "features become their C(d+D, D) − 1 monomials. With --classes K above 2, the largest of K "
+        "such functions wins, and the patterns of mistakes are at most 2·Sauer(m(K−1) − 1, (K−1)h "
+        "− 1).",
         "growth halfspaces --dim 2 -m 3..6 --capacity",
         required=("dim",),
         optional=("no_bias", "degree"),
@@ -351,7 +380,7 @@ CLASSES: dict[type[HypothesisClass], About] = {
     ),
     Stumps: About(
         "h ≤ the largest n with C(n, floor(n/2)) ≤ 2d, and "
-        "S(m) ≤ 2 + Σ min(2d, C(m, j)) over 0 < j < m.",
+        "S(m) ≤ 2 + Σ min(2d, C(m, j)) over 0 < j < m. On one feature both are exact.",
         "vc stumps --dim 10,100,1000 --capacity",
         required=("dim",),
     ),
@@ -361,17 +390,20 @@ CLASSES: dict[type[HypothesisClass], About] = {
         required=("sides",),
     ),
     Relu: About(
-        "S(m) ≤ Π 2·(2e·m·i·k_i/W_i)^W_i for m ≥ w = Σ W_i, and always S(m) ≤ 2^m. Layer i "
-        "has k_i units, and layers 1 to i have W_i weights and biases. h ≤ the largest n ≥ w at "
-        "which the product reaches 2^n (Bartlett, Harvey, Liaw and Mehrabian).",
+        "S(m) ≤ Π 2·(2e·m·i·k_i/W_i)^W_i for m ≥ w = Σ W_i, and always S(m) ≤ 2^m. Layer i has k_i "
+        "units, and layers 1 to i have W_i weights and biases. h ≤ the largest n ≥ w at which the "
+        "product reaches 2^n (Bartlett, Harvey, Liaw and Mehrabian). For vc and growth there may "
+        "be an output for each class, of which the largest wins; S then counts patterns of "
+        "mistakes.",
         "vc relu --layers 784x100x1 --capacity",
         required=("layers",),
     ),
     Trees: About(
         "Each split is x_j ≤ t on one of d = --dim features, and each leaf has one of two labels. "
-        "S(m) ≤ min(2^m, Σ Catalan(j−1)·d^(j−1)·C(m−1, j−1)·2^j), over j from 1 to --leaves. "
-        "h is below the first m at which the sum is under 2^m. Two leaves make a stump. On one "
-        "feature, h = --leaves and S(m) = 2·Sauer(m−1, h−1).",
+        "S(m) ≤ min(2^m, Σ Catalan(j−1)·d^(j−1)·C(m−1, j−1)·2^j), over j from 1 to --leaves. h is "
+        "below the first m at which the sum is under 2^m. Two leaves make a stump. On one feature, "
+        "h = --leaves and S(m) = 2·Sauer(m−1, h−1). With --classes K above 2, the sum with K^j for "
+        "2^j bounds the patterns of mistakes.",
         "vc trees --leaves 100 --dim 10 --capacity",
         required=("leaves", "dim"),
     ),
@@ -382,3 +414,9 @@ CLASSES: dict[type[HypothesisClass], About] = {
         "vc cdf -m 1000 --two-sided",
     ),
 }
+NATARAJAN = About(
+    "H is --natarajan and K is --classes. The patterns of mistakes are at most Σ C(m, i)·C(K, 2)^i "
+    "over i from 0 to H (Haussler and Long, 1995).",
+    "vc --natarajan 20 --classes 3 -m 5000 --errors 100",
+    required=("natarajan",),
+)

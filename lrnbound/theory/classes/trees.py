@@ -8,34 +8,35 @@ from lrnbound.numerics.reals import LN2, Magnitude, upper
 from lrnbound.numerics.search import gallop
 
 
-def growth(leaves: int, dim: int, n: int) -> Magnitude:
-    """The most patterns that such trees can make on n points."""
+def growth(leaves: int, dim: int, n: int, labels: int = 2) -> Magnitude:
+    """The most patterns on n points; with more than two `labels`, of right and wrong."""
     splits = min(leaves, n) - 1
     if 2 * splits >= n:  # the last term alone is at least 4^splits
         return power(2, n)
-    log = _upper_log_sum(splits, dim, n)
+    log = _upper_log_sum(splits, dim, n, labels)
     if log > LOG_EXACT:
         return smaller(power(2, n), Magnitude(log))
     total = sum(
-        2 * math.comb(2 * k, k) // (k + 1) * (2 * dim) ** k * math.comb(n - 1, k)
+        labels * math.comb(2 * k, k) // (k + 1) * (labels * dim) ** k * math.comb(n - 1, k)
         for k in range(splits + 1)
     )
     return smaller(power(2, n), Magnitude.of(total))
 
 
-def _upper_log_sum(splits: int, dim: int, n: int) -> float:
-    """ln Σ 2·Catalan(k)·(2·dim)^k·C(n − 1, k), over k up to `splits`, which is below n/2.
+def _upper_log_sum(splits: int, dim: int, n: int, labels: int = 2) -> float:
+    """ln Σ Catalan(k)·dim^k·C(n − 1, k)·labels^(k+1), over k up to `splits`, which is below n/2.
 
     Each term is at most half the next, so a term bounds the sum of those before it.
     """
     term = total = 1.0
     for k in range(splits, 0, -1):
-        term *= k * (k + 1) / (4 * dim * (2 * k - 1) * (n - k))
+        term *= k * (k + 1) / (2 * labels * dim * (2 * k - 1) * (n - k))
         total += term
         if term < 1e-17:
             break
     shapes = upper_log_choose(2 * splits, splits) - math.log(splits + 1)
-    last = LN2 + shapes + splits * math.log(2 * dim) + upper_log_choose(n - 1, splits)
+    choices = math.log(labels) + shapes + splits * math.log(labels * dim)
+    last = choices + upper_log_choose(n - 1, splits)
     return (last + math.log(total)) * (1 + 1e-14)
 
 
