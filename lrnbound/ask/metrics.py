@@ -20,10 +20,10 @@ def check_theorem(asked: Keywords, scoring: Scoring) -> None:
     if scoring.is_mean:
         return
     name = "quantile" if scoring.quantile else f"metric={scoring.metric}"
-    is_ranked = scoring.quantile or scoring.metric == "auc"
+    is_fixed = scoring.quantile or scoring.metric == "auc" or scoring.per_class
     reasons = {
         "variance": "it is no mean of a loss on every row, which could have a known variance",
-        "anytime": is_ranked and "its theorem is for a sample of a fixed size",
+        "anytime": is_fixed and "its theorem is for a sample of a fixed size",
         "cluster": not takes_clusters(scoring.metric, bool(scoring.quantile))
         and "it is no mean over clusters, and its theorem needs independent rows. Keep one row "
         "of each",

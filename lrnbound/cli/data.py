@@ -42,8 +42,7 @@ def two_models(values: Given) -> Given:
         if "baseline" not in values:
             raise InputError(
                 "--data needs the baseline: its column as --baseline, its file as "
-                "--baseline-data, or "
-                "its rows as --baseline-where."
+                "--baseline-data, or its rows as --baseline-where."
             )
         return _checked(_read(values, choice, [*wanted, baseline, *ids], selecting), values)
     if not ids:
@@ -106,6 +105,8 @@ def _wanted(values: Given) -> list["Named"]:
         "loss_column": True,
     }
     wanted = [Named(flag(name), values[name], numeric[name], name != "truth") for name in named]
+    if "argmax" in values and "pred" in named:
+        wanted[1] = wanted[1]._replace(as_numbers=True, per_class=True)
     wanted += [Named(flag(n), values[n], several=True) for n in ("cluster", "by") if n in values]
     return wanted
 

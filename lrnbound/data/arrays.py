@@ -78,6 +78,7 @@ class Labels(Data):
     has_nulls: bool = False  # the format has its own missing value, so NA may be a label
     elsewhere: Collection[str] = ()  # the cells of the rows that were left out
     typed: str | None = None  # how an option names it, if it is a file's column
+    list_length: int = 0  # of the lists of scores, if each word is the place of one's largest
     encoding_note: str = ""  # ends a message about a label that was not found
 
     def part(self, rows: NDArray[Any]) -> "Labels":

@@ -270,8 +270,11 @@ class Tally(Mean):
         return Tally(self.span.mirror(self.mean), deviations, self.counts, self.range, self.slack)
 
 
-class MeanOverPairs(Mean):
-    """A mean over all pairs from two samples, such as 1 − AUC. m is the size of the smaller."""
+class UStatistic(Mean):
+    """The average, over all ways to choose them, of a mean of m independent values.
+
+    1 − AUC is one, for m pairs. So is 1 − balanced accuracy, for as many examples of each class.
+    """
 
     __slots__ = ()
 

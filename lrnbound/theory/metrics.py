@@ -3,7 +3,7 @@
 Given which rows a metric is about, those rows are i.i.d. docs/proofs.md has the steps.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Final, NamedTuple
 
@@ -17,6 +17,7 @@ class Metric(NamedTuple):
     # Which rows it is about, from whether each truth and each prediction is positive.
     picks: Callable[[Any, Any], Any] | None = None
     rows: str = ""  # those rows, in words
+    per_class: bool = False  # it is a mean over the classes
 
 
 METRICS = {
@@ -28,6 +29,8 @@ METRICS = {
         "F1", True, lambda actual, said: actual | said, "positive examples or predictions"
     ),
     "auc": Metric("AUC", True),
+    "balanced-accuracy": Metric("balanced accuracy", True, per_class=True),
+    "macro-f1": Metric("macro-F1", True, per_class=True),
     "rmse": Metric("RMSE", False),
 }
 
@@ -74,6 +77,29 @@ def f1_loss(mistakes: Observed) -> Rescaled:
         return Range(loss := Fraction(rate, 2 - rate), loss)
 
     return Rescaled(mistakes, encloses, UNIT, encloses(mistakes.error).high)
+
+
+class Averaged(Observed):
+    """The mean of several quantities on m rows. `parts` has each, and how often it occurs."""
+
+    __slots__ = ("parts", "value")
+    parameter = "loss"
+
+    def __init__(self, m: int, parts: Sequence[tuple[Rescaled, int]]) -> None:
+        super().__init__(m, UNIT)
+        self.parts: Final = parts
+        self.value: Final = Fraction(sum(part.error * n for part, n in parts), self.count)
+
+    @property
+    def count(self) -> int:
+        return sum(n for _, n in self.parts)
+
+    @property
+    def error(self) -> Exact:
+        return self.value
+
+    def mirrored(self) -> "Averaged":
+        return Averaged(self.m, [(part.mirrored(), n) for part, n in self.parts])
 
 
 def squared_range(span: Range) -> Range:

@@ -99,9 +99,20 @@ _PRIOR = Rule("lie above 0 and be at most 1", lambda x: 0 < x <= 1 and _fits_bit
 _BITS = Rule(f"lie from 0 to {limit(MOST_BITS)}", lambda x: x <= MOST_BITS and AMOUNT.allows(x))
 _SEED = Rule("be a whole number from 0 to 2^64-1", lambda x: 0 <= x < 2**64, True)
 MEAN_METRICS = ("error", "accuracy", "absolute", "squared")  # each is a mean over all the rows
-_METRICS = (*MEAN_METRICS, "precision", "recall", "specificity", "fpr", "f1", "auc", "rmse")
+_METRICS: tuple[str, ...] = (
+    *MEAN_METRICS,
+    "precision",
+    "recall",
+    "specificity",
+    "fpr",
+    "f1",
+    "auc",
+    "rmse",
+)
+_METRICS += ("balanced-accuracy", "macro-f1")
 METRIC_SYNONYMS = {"sensitivity": "recall", "tpr": "recall", "tnr": "specificity"}
 METRIC_SYNONYMS |= {"ppv": "precision", "mae": "absolute", "mse": "squared", "auroc": "auc"}
+METRIC_SYNONYMS |= {"f1-macro": "macro-f1"}
 _UNKNOWNS = "m delta size vc-dim natarajan dim norm errors correct margin power kl kept"
 
 QUESTION = "The question: leave out what you want to know"
@@ -243,6 +254,8 @@ PARAMETERS = grouped(
     Parameter("clip", "", "A loss above --range counts as its top."),
     Parameter("threshold", "T", "The predictions are numbers, and those of T or more are positive.",
         SIGNED),
+    Parameter("argmax", "",
+        "--pred holds a score for each class, as lists or in a column each, and the largest wins."),
     Parameter("positive", "A,B", "The labels that count as +1."),
     Parameter("negative", "A,B",
         "With --positive: predictions that count as negative, though the truth never has them."),

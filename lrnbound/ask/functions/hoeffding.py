@@ -58,6 +58,7 @@ def hoeffding(
     quantile: Number | None = None,
     clip: bool = False,
     threshold: Number | None = None,
+    argmax: bool = False,
     cluster: Array | None = None,
     by: Array | None = None,
     positive: LabelNames | None = None,
@@ -75,7 +76,7 @@ def hoeffding(
     the groups of `by`, and rows that share a `cluster` are one example. With `power` a rate is the
     true one, and m is what meets the target with that chance; data are then a pilot. `anytime`
     holds at every m at once. A `metric` such as "recall", "f1" or "auc", or a `quantile`, is
-    bounded in place of the mean.
+    bounded in place of the mean. With `argmax`, `pred` has a column for each class of one model.
 
     >>> import lrnbound as lb
     >>> lb.hoeffding(epsilon=0.01, two_sided=True)["hoeffding"].m
@@ -152,6 +153,7 @@ def columns_and_scoring(asked: Keywords) -> tuple["Columns", "Scoring"]:
         asked.exact("fill_missing"),
         asked.exact("quantile"),
         may_flatter=asked.switch("two_sided") or asked.switch("excess"),
+        argmax=asked.switch("argmax"),
     )
     return Columns(*(asked[name] for name in Columns._fields)), scoring
 
@@ -165,8 +167,8 @@ def questions_about(
 ) -> list[Question]:
     """A question for each model and group, each of which pays its share of delta."""
     from lrnbound.ask.metrics import quantity_of
-    from lrnbound.theory.bounds.rescaled import rescaled
-    from lrnbound.theory.metrics import Rescaled
+    from lrnbound.theory.bounds.rescaled import averaged, rescaled
+    from lrnbound.theory.metrics import Averaged, Rescaled
 
     least, assumed = Union(size=Magnitude.of(len(models))), scoring.assumptions(asked.span)
     grouped, clustered = models[0].group is not None, "cluster" in asked
@@ -196,6 +198,8 @@ def questions_about(
         methods = tuple(method for method in methods if method.name != "binomial")
     if isinstance(seen, Rescaled):
         methods = tuple(map(rescaled, methods))
+    elif isinstance(seen, Averaged):
+        methods = tuple(map(averaged, methods))
     given = {"threshold": scoring.threshold, "quantile": scoring.quantile}
     settings: Mapping[str, Input] = {name: x for name, x in given.items() if x is not None}
     origin = Origin(positive=scoring.labels.positive, settings=settings, assumed=tuple(assumed))

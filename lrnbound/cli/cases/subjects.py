@@ -51,7 +51,7 @@ def _unless(
 def _is_no_mean(cell: str) -> bool:
     """Whether a word of the cell names a quantile or such a metric, as in `eval_f1`."""
     words = [METRIC_SYNONYMS.get(word, word) for word in re.split("[_/]", key(cell))]
-    return any(word in METRICS or _QUANTILE.fullmatch(word) for word in words)
+    return any(word in (*METRICS, "balanced") or _QUANTILE.fullmatch(word) for word in words)
 
 
 def _is_above_two(cell: str) -> bool:

@@ -275,8 +275,8 @@ def _check_row_ids(table: Table, columns: Sequence[int], roles: Roles, matrix: M
         # R calls the row names X when it reads them back.
         is_first = re.fullmatch(r"X(\.\d+)?", name) if table.names else column == 0
         unnamed = bool(j == 0 and is_first and not table.own_label)
-        if column not in roles.confirmed and looks_like_ids(
-            matrix[:, j], names.is_row_id(name), unnamed
-        ):
+        is_named = names.is_row_id(name)
+        is_meant = column in roles.confirmed or (table.width == 1 and not is_named)
+        if not is_meant and looks_like_ids(matrix[:, j], is_named, unnamed):
             doubt = "looks like a row id, which a new example would not have"
             raise _feature_or_not(table, column, doubt)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lrnbound.data.arrays import Filter, Floats, Indices, Labels, Numbers
 from lrnbound.data.cells import MISSING_SPELLINGS, is_boolean, is_missing, is_number, label, tidy
 from lrnbound.data.files import limits
+from lrnbound.data.files.lists import Largest
 from lrnbound.data.files.source import no_rows
 from lrnbound.data.files.summaries import SUMMARY_WAYS, TAIL, summary_rows
 from lrnbound.data.files.table import CellRow, Loaded, Parse, Table, Wanted
@@ -120,17 +121,22 @@ def gather(table: Table, chunks: Iterable[Chunk], wanted: Wanted) -> Loaded:
     """Joins the chunks into whole columns."""
     matrices, lines = [], []
     coders = [Coder(column in wanted.incidental) for column in wanted.labels]
+    lists = {column: Largest(table, column) for column in wanted.lists}
     for matrix, texts, numbers in chunks:
         matrices.append(matrix)
         lines.append(numbers)
-        for coder, cells in zip(coders, texts, strict=True):
-            coder.add(cells)
+        for column, coder, cells in zip(wanted.labels, coders, texts, strict=True):
+            coder.add(lists[column].places(cells, numbers) if column in lists else cells)
     if not sum(map(len, lines)):
         if any(test.seen for test in table.where.tests.values()):
             _check_where(table, 0)
         raise no_rows(table.name, below_header=table.names is not None)
     table.finish()
-    return Loaded(np.concatenate(matrices), [c.labels() for c in coders], np.concatenate(lines))
+    labels = [
+        coder.labels().replace(list_length=lists[i].length if i in lists else 0)
+        for i, coder in zip(wanted.labels, coders, strict=True)
+    ]
+    return Loaded(np.concatenate(matrices), labels, np.concatenate(lines))
 
 
 def kept_rows(table: Table, column: Callable[[int], Labels]) -> NDArray[np.intp] | slice:

@@ -9,6 +9,7 @@ from lrnbound.data.cells import key
 from lrnbound.data.files.columns import are_positions, find_column, find_columns
 from lrnbound.data.files.formats import Choice
 from lrnbound.data.files.json.nested import NAME_KEYS
+from lrnbound.data.files.lists import holds_lists
 from lrnbound.data.files.loading import take
 from lrnbound.data.files.table import POSITION, Parse, Table, Wanted
 from lrnbound.data.independence import Rows, check_test_rows, is_named_suspect, varies_within
@@ -26,6 +27,7 @@ class Named(NamedTuple):
     text: str
     as_numbers: bool = False
     several: bool = False
+    per_class: bool = False  # a model has a score for each class: a list, or a column for each
 
 
 class ResultColumns(NamedTuple):
@@ -82,6 +84,10 @@ def take_results(
     selecting: Collection[str] = (),
 ) -> ResultColumns:
     columns = _find(table, named)
+    lists = [i for n in named if n.per_class for i in columns[n.option] if holds_lists(table, i)]
+    if lists:
+        named = [each._replace(as_numbers=False) if each.per_class else each for each in named]
+        lists = [i for each in named if each.per_class for i in columns[each.option]]
     header, taken = table.names or (), {i for own in columns.values() for i in own}
     # A name in --ignore only waives a doubt, and may be that of another file's column.
     ignored = {key(item).removeprefix(POSITION) for item in (choice.ignore or "").split(",")} - {""}
@@ -97,7 +103,8 @@ def take_results(
     numeric = list(dict.fromkeys(i for n in named if n.as_numbers for i in columns[n.option]))
     textual = [i for n in named if not n.as_numbers for i in columns[n.option]]
     textual = list(dict.fromkeys([*textual, *suspects, *pooled]))
-    numbers, texts = take(table, Wanted(numeric, textual, parse, {*suspects}, is_named_suspect))
+    wanted = Wanted(numeric, textual, parse, {*suspects}, is_named_suspect, lists)
+    numbers, texts = take(table, wanted)
     labels = dict(zip(textual, texts, strict=True))
     if truth and table.where.watched == truth and truth[0] in labels:
         elsewhere = [cell for (cell,) in table.where.combinations]
@@ -110,6 +117,8 @@ def take_results(
         if not each.as_numbers:
             return [labels[i] for i in columns[each.option]]
         part = _some(numbers, [numeric.index(i) for i in columns[each.option]])
+        if each.per_class and table.names is None:  # positions are no labels
+            part = part.replace(names=None)
         return part.replace(confirmed=are_positions(each.text))
 
     late = [column for column in table.late_columns() if key(column.name or "") not in ignored]

@@ -27,6 +27,7 @@ class Wanted(NamedTuple):
     parse: Parse | None = None  # for a cell among `numbers` that is none
     incidental: Collection[int] = ()  # of `labels`, those only read for doubts: any cell will do
     late: Callable[[str], bool] | None = None  # which columns to add, if the first rows lack them
+    lists: Collection[int] = ()  # of `labels`, those that hold a score for each class
 
 
 class Loaded(NamedTuple):

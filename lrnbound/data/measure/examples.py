@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lrnbound import notices
 from lrnbound.data.arrays import Indices, Labels, Numbers, dense
 from lrnbound.data.cells import ResultReader, is_number
+from lrnbound.data.measure.argmax import check_not_scores, with_winners
 from lrnbound.data.measure.cleaning import (
     DROPPING,
     complete_rows,
@@ -21,10 +22,11 @@ from lrnbound.data.measure.cleaning import (
 )
 from lrnbound.data.measure.inputs import as_label_columns, as_labels, as_numbers
 from lrnbound.data.measure.labels import (
+    NO_CLASS,
     Reading,
     are_positive,
     check_matches,
-    mistakes,
+    class_codes,
     positive_calls,
 )
 from lrnbound.data.measure.scoring import Columns, Scoring, check_scoring
@@ -46,6 +48,8 @@ class Examples(NamedTuple):
     # For a metric of two classes: whether each truth is positive. The values are then the
     # predictions: 1 for positive and 0 for negative, or for auc the numbers themselves.
     positive: NDArray[np.bool_] | None = None
+    # For a mean over the classes: each truth's class. The values are then the predicted ones.
+    classes: Indices | None = None
 
 
 def examples_of(
@@ -55,6 +59,8 @@ def examples_of(
     check_scoring(columns, scoring, span)
     if columns.truth is None:
         return _from_values(columns, scoring, scoring.span(span), beside)
+    if scoring.argmax:
+        columns = with_winners(columns, scoring.labels)
     if scoring.is_numeric:
         return _from_distances(columns, scoring, span, beside)
     return (_from_two_classes if scoring.of_two_classes else _from_labels)(columns, scoring, beside)
@@ -102,72 +108,88 @@ def _check_names(numbers: Numbers, are_scores: bool, from_file: bool) -> None:
             )
 
 
-def _from_labels(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -> Examples:
+class _Predictions(NamedTuple):
+    """The truth and each model's predictions, on the rows that count."""
+
+    truth: Labels
+    guesses: list[Labels]  # if the predictions are labels
+    numbers: list[NDArray[Any]]  # if they are not; with a threshold, whether each reaches it
+    names: Sequence[str | None]
+    holes: list[NDArray[np.bool_]]  # for each model, where it has no prediction
+    beside: list[Labels]
+
+    def samples(self, scoring: Scoring) -> list[Provenance]:
+        return _with_holes(provenance_of(self.truth), self.holes, self.names, scoring)
+
+
+def _predictions(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -> _Predictions:
     reading, written = scoring.labels, as_labels(columns.truth, "truth")
     if scoring.metric is None:
         _warn_if_continuous(written)
     truth = spelled_alike(written, reading.exact, checked=False)
-    if scoring.threshold is None:
+    guesses: list[Labels] = []
+    numbers: list[NDArray[Any]] = []
+    if scoring.threshold is None and scoring.metric != "auc":
         guesses = as_label_columns(columns.pred, "pred")
+        check_not_scores(written, guesses, scoring)
         check_matches(written, guesses, reading)
         guesses = [spelled_alike(guess, reading.exact, checked=False) for guess in guesses]
         rows = _answered_rows([truth, *beside], guesses, scoring)
-        truth, guesses = labels_in(truth, rows), [labels_in(guess, rows) for guess in guesses]
-        names: Sequence[str | None] = [guess.name for guess in guesses]
-        holes = list(map(_holes, guesses))
-        wrong = mistakes(truth, guesses, reading, scoring.may_flatter)
+        guesses = [labels_in(guess, rows) for guess in guesses]
+        names, holes = [guess.name for guess in guesses], list(map(_holes, guesses))
     else:
         pred = as_numbers(columns.pred, "pred")
         check_matches(written, [], reading)
         rows = _answered_rows([truth, *beside], [pred], scoring)
-        truth, names = labels_in(truth, rows), _names(pred)
-        matrix = dense(pred.matrix)[slice(None) if rows is None else rows]
-        positive, holes = are_positive(truth, reading), list(np.isnan(matrix.T))
-        limits = (stored_threshold(scoring.threshold, pred, j) for j in range(len(names)))
-        wrong = [(x >= limit) != positive for x, limit in zip(matrix.T, limits, strict=True)]
-    fill = scoring.fill_value(has_truth=True)
+        numbers = list(dense(pred.matrix)[slice(None) if rows is None else rows].T)
+        names, holes = [*_names(pred)], list(map(np.isnan, numbers))
+        if (typed := scoring.threshold) is not None:
+            numbers = [x >= stored_threshold(typed, pred, j) for j, x in enumerate(numbers)]
+    kept = [labels_in(column, rows) for column in beside]
+    return _Predictions(labels_in(truth, rows), guesses, numbers, names, holes, kept)
+
+
+def _from_labels(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -> Examples:
+    """Each prediction as right or wrong; or, for a mean over the classes, as its class."""
+    found, reading = _predictions(columns, scoring, beside), scoring.labels
+    if found.guesses:
+        may_flatter = scoring.may_flatter or scoring.needs_every_answer
+        actual, *said = class_codes(found.truth, found.guesses, reading, may_flatter)
+    else:
+        positive = are_positive(found.truth, reading)
+        actual, *said = (flags.astype(np.intp) for flags in (positive, *found.numbers))
+    pairs, fill = zip(found.holes, said, strict=True), scoring.fill_value(has_truth=True)
+    samples = found.samples(scoring)
+    if scoring.per_class:
+        filling = actual if fill == 0 else _wrong_class(actual)
+        values = [Values(np.where(gaps, filling, x).astype(float), None) for gaps, x in pairs]
+        return Examples(found.names, values, False, False, found.beside, samples, classes=actual)
     loss = 1.0 if fill is None else float(fill)
-    values = [
-        Values.of(np.where(gaps, loss, flags)) for gaps, flags in zip(holes, wrong, strict=True)
-    ]
-    samples = _with_holes(provenance_of(truth), holes, names, scoring)
-    return Examples(
-        names, values, loss in (0, 1), False, [labels_in(c, rows) for c in beside], samples
-    )
+    values = [Values.of(np.where(gaps, loss, x != actual)) for gaps, x in pairs]
+    return Examples(found.names, values, loss in (0, 1), False, found.beside, samples)
+
+
+def _wrong_class(actual: Indices) -> Indices:
+    """A wrong prediction for each example: of two classes the other, and else none of them."""
+    classes = np.unique(actual)
+    return classes.sum() - actual if len(classes) == 2 else np.full_like(actual, NO_CLASS)
 
 
 def _from_two_classes(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -> Examples:
     """Each prediction as positive or negative, or for auc as a number."""
-    reading, written = scoring.labels, as_labels(columns.truth, "truth")
-    truth = spelled_alike(written, reading.exact, checked=False)
-    if scoring.threshold is None and scoring.metric != "auc":
-        guesses = as_label_columns(columns.pred, "pred")
-        check_matches(written, guesses, reading)
-        guesses = [spelled_alike(guess, reading.exact, checked=False) for guess in guesses]
-        rows = _answered_rows([truth, *beside], guesses, scoring)
-        truth, guesses = labels_in(truth, rows), [labels_in(guess, rows) for guess in guesses]
-        names, holes = [guess.name for guess in guesses], list(map(_holes, guesses))
-        positive, *said = positive_calls(truth, guesses, reading)
+    found = _predictions(columns, scoring, beside)
+    if found.guesses:
+        positive, *said = positive_calls(found.truth, found.guesses, scoring.labels)
     else:
-        pred = as_numbers(columns.pred, "pred")
-        check_matches(written, [], reading)
-        rows = _answered_rows([truth, *beside], [pred], scoring)
-        truth, names = labels_in(truth, rows), [*_names(pred)]
-        positive = are_positive(truth, reading)
-        said = list(dense(pred.matrix)[slice(None) if rows is None else rows].T)
-        holes = list(map(np.isnan, said))
-        if (typed := scoring.threshold) is not None:
-            said = [x >= stored_threshold(typed, pred, j) for j, x in enumerate(said)]
+        positive, said = are_positive(found.truth, scoring.labels), found.numbers
     if scoring.fill_missing is not None:
         filling = positive if scoring.fill_missing else ~positive
         if scoring.metric == "auc":  # above or below every other prediction
             filling = np.where(filling, np.inf, -np.inf)
-        said = [np.where(gaps, filling, x) for gaps, x in zip(holes, said, strict=True)]
+        said = [np.where(gaps, filling, x) for gaps, x in zip(found.holes, said, strict=True)]
     values = [Values(x.astype(float), None) for x in said]
-    samples = _with_holes(provenance_of(truth), holes, names, scoring)
-    return Examples(
-        names, values, False, False, [labels_in(c, rows) for c in beside], samples, positive
-    )
+    samples = found.samples(scoring)
+    return Examples(found.names, values, False, False, found.beside, samples, positive)
 
 
 def _answered_rows(
@@ -179,7 +201,7 @@ def _answered_rows(
     """The complete rows. One without a prediction stays, if it is safe to count that as wrong."""
     drops, sample = scoring.labels.drop_missing, provenance_of(guesses[0])
     # An id that a comparison lacks on both sides would count as a tie.
-    is_open = scoring.may_flatter or scoring.of_two_classes or (scoring.side and sample.absent)
+    is_open = scoring.may_flatter or scoring.needs_every_answer or (scoring.side and sample.absent)
     if not is_open or scoring.fill_missing is not None:
         return complete_rows(needed, drops, guesses)
     for guess in guesses:

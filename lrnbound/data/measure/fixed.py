@@ -32,9 +32,8 @@ def check_not_fixed(
         name = _name(columns.truth)
         truth = _grouped(columns.truth, name, groups, by)
         truth = truth or _filtered(columns.truth, name, examples.positive, _is_filled)
-        groups = [
-            other for other in groups if other != name or scoring.of_two_classes
-        ]  # two files may share a name
+        # Two files may share a name.
+        groups = [other for other in groups if other != name or scoring.of_two_classes]
     is_side = columns.truth is None or scoring.of_two_classes  # the values are the column's own
     could_be = _could_be_result(columns, scoring, span)
     for name, values in zip(examples.names, examples.values, strict=True):

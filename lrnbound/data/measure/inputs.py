@@ -226,7 +226,10 @@ def _parsed(cell: str, parse: Callable[[str], float], place: str) -> float:
 
 def _text(cell: object, place: Callable[[int, int], str], row: int, column: int) -> str:
     if isinstance(cell, list | tuple | dict | set | np.ndarray):
-        raise InputError(f"{place(row, column)}: a label cannot be a {type(cell).__name__}.")
+        raise InputError(
+            f"{place(row, column)}: a label cannot be a {type(cell).__name__}. If `pred` has a "
+            "score for each class, add `argmax`."
+        )
     if isinstance(cell, bytes):
         return cell.decode("utf-8", "backslashreplace")
     text = "" if _is_missing(cell) else str(cell)

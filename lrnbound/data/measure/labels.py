@@ -22,7 +22,7 @@ from lrnbound.data.measure.cleaning import check_lengths
 from lrnbound.errors import InputError, Way, listed, quoted, suggestion
 from lrnbound.theory.parameters import LabelNames
 
-_NO_CLASS = -1
+NO_CLASS = -1
 _MOST_NAMED = 8
 _NO_VALUE = ("None", "NaT", "undefined", "\\N")
 _NEGATIVE = re.compile(r"0|-1|no|neg|negative|other|rest|no[nt][-_ ].*", re.IGNORECASE)
@@ -119,7 +119,7 @@ def are_positive(truth: Labels, reading: Reading) -> NDArray[np.bool_]:
     present = truth.used()
     _check_no_value(truth, reading)
     if reading.positive is not None:
-        chosen = reading.named(_truth_labels(truth, reading), reading.positive, "positive", truth)
+        chosen = reading.named(truth_labels(truth, reading), reading.positive, "positive", truth)
         _check_two_classes(truth, chosen)
     elif {*present} <= {"0", "1"} or {*present} <= {"-1", "1"}:
         chosen = ["1"]
@@ -173,25 +173,26 @@ def check_matches(truth: Labels, guesses: Sequence[Labels], reading: Reading) ->
                 check_spellings(f"the truth and {quoted(guess.name or 'pred')}", both)
 
 
-def mistakes(
+def class_codes(
     truth: Labels, guesses: Sequence[Labels], reading: Reading, may_flatter: bool
-) -> list[NDArray[np.bool_]]:
-    """For each model, whether each of its predictions is wrong.
+) -> list[NDArray[np.intp]]:
+    """The class of each truth as a number, and then those of each model's predictions.
 
-    A label of no class is a mistake, but where that `may_flatter` the claim the user must say so.
+    A label of no class is NO_CLASS, and so a mistake. Where that `may_flatter` the claim, the user
+    must say so.
     """
     _check_no_value(truth, reading)
-    classes = {word: i for i, word in enumerate(_truth_labels(truth, reading))}
+    classes = {word: i for i, word in enumerate(truth_labels(truth, reading))}
     if reading.positive is not None:
         classes = _two_classes(truth, guesses, reading)
     elif reading.negative is not None:
         raise InputError("`negative` needs `positive`, which names the other class.")
     for guess in guesses:
         _check_strangers(truth, guess, classes, reading, may_flatter)
-    return [_coded(truth, classes) != _coded(guess, classes) for guess in guesses]
+    return [_coded(column, classes) for column in (truth, *guesses)]
 
 
-def _truth_labels(truth: Labels, reading: Reading) -> list[str]:
+def truth_labels(truth: Labels, reading: Reading) -> list[str]:
     """The truth's labels, with those of the rows that were left out."""
     elsewhere = (reading.spelled(cell) for cell in truth.elsewhere if not is_missing(cell))
     return [word for word in dict.fromkeys([*truth.words, *sorted(elsewhere)]) if word]
@@ -216,7 +217,7 @@ def _check_two_classes(truth: Labels, positive: Sequence[str]) -> None:
 
 
 def _coded(labels: Labels, classes: dict[str, int]) -> NDArray[np.intp]:
-    return np.array([classes.get(word, _NO_CLASS) for word in labels.words])[labels.codes]
+    return np.array([classes.get(word, NO_CLASS) for word in labels.words])[labels.codes]
 
 
 def _numbers(words: Sequence[str]) -> set[str]:
@@ -227,7 +228,7 @@ def _numbers(words: Sequence[str]) -> set[str]:
 def _two_classes(truth: Labels, guesses: Sequence[Labels], reading: Reading) -> dict[str, int]:
     """1 for the labels that `positive` names; 0 for the truth's others, and `negative`'s."""
     assert reading.positive is not None
-    actual, predicted = _truth_labels(truth, reading), (w for c in guesses for w in c.words)
+    actual, predicted = truth_labels(truth, reading), (w for c in guesses for w in c.words)
     words = list(dict.fromkeys([*actual, *predicted, *map(reading.spelled, reading.other_labels)]))
     positive = reading.named(words, reading.positive, "positive", truth)
     if not {*positive} & {*actual}:
@@ -256,7 +257,7 @@ def _check_strangers(
         f"{name} predicts labels that the truth never has, such as "
         f"{listed(map(guess.quote, strangers[:3]))}"
     )
-    own_coding = not {*used} & {*_truth_labels(truth, reading)}
+    own_coding = not {*used} & {*truth_labels(truth, reading)}
     if own_coding and reading.exact and _numbers(used) & _numbers(truth.used()):
         raise InputError(
             f"{lead}, and none that it has as written.",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrnbound.data.arrays import Labels, remembered_for
-from lrnbound.data.measure import two_classes
+from lrnbound.data.measure import many_classes, two_classes
 from lrnbound.data.measure.examples import Examples, examples_of
 from lrnbound.data.measure.fixed import check_not_fixed
 from lrnbound.data.measure.groups import as_clusters, as_groups, check_groups_remain, groups
@@ -51,8 +51,8 @@ def measured_models(
         examples = examples_of(columns, scoring, span, beside)
         check_test_index(columns, scoring, cluster, by)
         check_not_fixed(columns, scoring, span, examples, by)
-        if examples.positive is not None:
-            return list(_of_two_classes(examples, beside, known(scoring.metric, "metric")))
+        if scoring.of_two_classes or scoring.per_class:
+            return list(_of_classes(examples, beside, known(scoring.metric, "metric")))
         clustered = cluster is not None
         every = parts(examples, beside, clustered)
         return [_model(part, examples, scoring, span, clustered) for part in every]
@@ -83,12 +83,18 @@ def _model(
     return Model(name, group, tally, (sample,), variance, mean)
 
 
-def _of_two_classes(examples: Examples, beside: Sequence[Labels], metric: str) -> Iterator[Model]:
-    assert examples.positive is not None
+def _of_classes(examples: Examples, beside: Sequence[Labels], metric: str) -> Iterator[Model]:
+    """The models, for a metric that looks at the classes and not only at the mistakes."""
     found = _groups_of(examples, beside, clustered=False)
     for name, said, sample in zip(examples.names, examples.values, examples.samples, strict=True):
-        every = list(two_classes.by_group(metric, examples.positive, said.array, found, name))
-        sample = two_classes.narrowed(metric, sample, sum(seen.m for seen in every))
+        if examples.classes is None:
+            positive = known(examples.positive, "positive")
+            every = list(two_classes.by_group(metric, positive, said.array, found, name))
+            sample = two_classes.narrowed(metric, sample, sum(seen.m for seen in every))
+        else:
+            every = list(many_classes.by_group(metric, examples.classes, said.array, found))
+            m = sum(seen.m for seen in every)
+            sample = sample.merged(sample.examples, m, "values, as many for each class")
         for (group, _), seen in zip(found, every, strict=True):
             yield Model(name, group, seen, (sample,))
 

@@ -26,6 +26,7 @@ class Scoring(NamedTuple):
     # To count a missing or unknown prediction as a mistake is safe for an upper bound on one
     # model's error. It could help any other claim, and there the user must settle it.
     may_flatter: bool = False
+    argmax: bool = False
     side: str = ""  # of a comparison: candidate or baseline
 
     @property
@@ -38,7 +39,16 @@ class Scoring(NamedTuple):
 
     @property
     def of_two_classes(self) -> bool:
-        return self.metric in METRICS and not self.is_numeric
+        return self.metric in METRICS and not (self.is_numeric or self.per_class)
+
+    @property
+    def per_class(self) -> bool:
+        return self.metric in METRICS and METRICS[self.metric].per_class
+
+    @property
+    def needs_every_answer(self) -> bool:
+        """Whether the metric depends on which class a wrong prediction names."""
+        return self.of_two_classes or self.metric == "macro-f1"
 
     def span(self, declared: Range | None) -> Range:
         """In which the values must lie."""
@@ -64,6 +74,12 @@ class Scoring(NamedTuple):
     def assumptions(self, span: Range | None) -> list[str]:
         found = [f"{self.metric} error"] if self.is_numeric else []
         found = [about_metric(self.metric)] if self.metric in METRICS else found
+        if self.metric == "balanced-accuracy":
+            found.append("over the classes that occur")
+        if self.metric == "macro-f1":
+            found.append("every class occurs in the sample")
+        if self.argmax:
+            found.append("the class with the largest score is predicted")
         if self.clip:
             found.append(f"a loss above {shown((span or UNIT).high)} counts as that")
         if self.threshold is not None:
@@ -96,13 +112,16 @@ def check_scoring(columns: Columns, scoring: Scoring, span: Range | None) -> Non
         f"`metric={scoring.metric}`" if has_truth and scoring.metric else list_parameters(given)
     )
     subject = "`quantile`" if scoring.quantile and not has_truth else subject
-    may_fill = not has_truth or scoring.may_flatter or bool(scoring.side) or scoring.of_two_classes
+    may_fill = (
+        not has_truth or scoring.may_flatter or bool(scoring.side) or scoring.needs_every_answer
+    )
     calls_labels = of_labels and scoring.metric != "auc"
     if scoring.quantile and has_truth:
         raise InputError("`quantile` is about a column of values: give `losses` or `scores`.")
     for name, is_set, fits in (
         ("metric", scoring.metric, has_truth),
         ("threshold", scoring.threshold is not None, calls_labels),
+        ("argmax", scoring.argmax, calls_labels),
         ("clip", scoring.clip, not (of_labels or is_scores or scoring.quantile)),
         ("fill_missing", scoring.fill_missing is not None, may_fill),
         ("positive", labels.positive, has_truth or is_scores),
@@ -110,6 +129,8 @@ def check_scoring(columns: Columns, scoring: Scoring, span: Range | None) -> Non
     ):
         if is_set and not fits:
             raise InputError(f"`{name}` means nothing for {subject}. Leave it out.")
+    if scoring.argmax and scoring.threshold is not None:
+        raise InputError("`argmax` and `threshold` cannot be given together. Keep one.")
     if of_labels and span not in (None, UNIT):
         raise InputError("`range` is for `metric=absolute`, squared or rmse; a mistake costs 1.")
     _check_fill(scoring, scoring.span(span))
@@ -119,7 +140,7 @@ def _check_fill(scoring: Scoring, span: Range) -> None:
     fill = scoring.fill_missing
     if fill is not None and scoring.labels.drop_missing:
         raise InputError("`drop_missing` and `fill_missing` cannot be given together. Keep one.")
-    if fill not in (None, 0, 1) and scoring.of_two_classes:
+    if fill not in (None, 0, 1) and (scoring.of_two_classes or scoring.per_class):
         raise InputError(
             f"for `metric={scoring.metric}`, `fill_missing` is 0 for wrong or 1 for right."
         )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lrnbound.data.arrays import Floats, Indices
 from lrnbound.errors import InputError, quoted
-from lrnbound.theory.evidence import UNIT, Count, MeanOverPairs, Observed
+from lrnbound.theory.evidence import UNIT, Count, Observed, UStatistic
 from lrnbound.theory.measured import Provenance
 from lrnbound.theory.metrics import METRICS, f1_loss
 
@@ -53,11 +53,11 @@ def _count(metric: str, actual: NDArray[np.bool_], said: NDArray[np.bool_]) -> C
     return Count(len(wrong), int(wrong.sum())) if len(wrong) else None
 
 
-def _auc(actual: NDArray[np.bool_], scores: Floats) -> MeanOverPairs | None:
+def _auc(actual: NDArray[np.bool_], scores: Floats) -> UStatistic | None:
     """A tie is half a pair in order, so the count is of halves."""
     high, low = np.sort(scores[actual]), np.sort(scores[~actual])
     if not (len(high) and len(low)):
         return None
     halves = int(low.searchsorted(high, "left").sum()) + int(low.searchsorted(high, "right").sum())
     loss = 1 - Fraction(halves, 2 * len(high) * len(low))
-    return MeanOverPairs(min(len(high), len(low)), loss, UNIT)
+    return UStatistic(min(len(high), len(low)), loss, UNIT)

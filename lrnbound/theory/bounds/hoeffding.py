@@ -23,12 +23,12 @@ from lrnbound.theory.evidence import (
     Count,
     Evidence,
     Mean,
-    MeanOverPairs,
     Mistakes,
     Observed,
     Rate,
     Sorted,
     Tally,
+    UStatistic,
     observation,
 )
 from lrnbound.theory.method import (
@@ -416,7 +416,7 @@ METHODS = (
         needs=(*_PLAIN, _AN_ERROR),
         shape=Shape(reads_error=True, in_range=True),
         standing=Standing(
-            rank=lambda s: 0 if isinstance(s.seen, MeanOverPairs) else 1,
+            rank=lambda s: 0 if isinstance(s.seen, UStatistic) else 1,
             outdone_by=_binomial_if_counted,
         ),
         aids=Aids(counts=True, smooth=kl),

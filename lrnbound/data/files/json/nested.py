@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from lrnbound.data.cells import key
+from lrnbound.data.cells import is_number, key
 from lrnbound.errors import InputError, Way, quoted
 
 Json = Any  # an object, a list, text, a boolean or None
@@ -50,7 +50,18 @@ class NestedCellError(ShapeError):
         ways = [Way("one part of it is the row's value", do=f"name a path in it: {under}")]
         if is_list and row_path is not None and not any(map(is_nested, self._value)):
             ways.insert(0, Way("its items are the examples", add={"rows": joined(row_path, path)}))
+        if is_list and len(self._value) > 1 and all(map(_is_score, self._value)):
+            ways.append(
+                Way(
+                    "it has a score for each class",
+                    do="give it to hoeffding as `pred`, with `argmax`",
+                )
+            )
         return InputError(f"{lead} {'a' if is_list else 'an'} {kind}.", *ways)
+
+
+def _is_score(item: Json) -> bool:
+    return type(item) is str and is_number(item)
 
 
 def too_deep() -> ShapeError:
@@ -139,6 +150,20 @@ def cell(value: Json, path: str) -> str:
     if type(value) is bool:
         return "true" if value else "false"
     raise NestedCellError(path, value)
+
+
+def list_text(items: list[Json]) -> str:
+    """A list as text, which reads back as numbers only if each item is one."""
+    try:
+        text = ",".join(items)
+        if text.count(",") == len(items) - 1 and " " not in text and "" not in items:
+            return f"[{text}]"
+    except TypeError:
+        if len(items) == 1 and type(items[0]) is list:  # a batch of one
+            return list_text(items[0])
+        if all(item is None or type(item) is str for item in items):
+            return list_text(["nan" if item is None else item for item in items])
+    return repr(items)
 
 
 def shown(path: str) -> str:

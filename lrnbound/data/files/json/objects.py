@@ -17,6 +17,7 @@ from lrnbound.data.files.json.nested import (
     cell,
     is_nested,
     leaves,
+    list_text,
     listed_paths,
     lookup,
     members,
@@ -176,7 +177,10 @@ class Objects(Table):
                 if wanted.late:
                     self._add_late(part, wanted.late, count + len(lines), kinds)
                 for i in columns:
-                    cells[i] += self._cells(part, self.names[i], i not in in_use)
+                    if i in wanted.lists:
+                        cells[i] += self._lists(part, self.names[i])
+                    else:
+                        cells[i] += self._cells(part, self.names[i], i not in in_use)
                 lines += [line for line, _ in part]
                 tail = [*tail, *part][TAIL]
             count += len(lines)
@@ -212,6 +216,17 @@ class Objects(Table):
             except ShapeError as error:
                 raise self.placed(error, line) from None
             cells.append(text)
+        return cells
+
+    def _lists(self, part: Batch, path: str) -> list[str]:
+        """The cells of a column whose lists are wanted whole, as text."""
+        cells = []
+        for line, found in part:
+            try:
+                value = found[path] if path in found else lookup(found, path)
+                cells.append(list_text(value) if type(value) is list else cell(value, path))
+            except ShapeError as error:
+                raise self.placed(error, line) from None
         return cells
 
     def _tested(self, part: Batch, column: int) -> list[str]:
