@@ -8,8 +8,8 @@ from lrnbound.ask.classes import origin_of, sample_of
 from lrnbound.ask.keywords import Keywords
 from lrnbound.ask.questions import Question, Setting
 from lrnbound.ask.rows import BOOLEAN, WORDS, Answer, Answers, Asked, Basis, Column, Display, Limit
-from lrnbound.data.measure.listing import listed_patterns
-from lrnbound.data.measure.subsets import Richest, richest_subsets
+from lrnbound.data.measure.classes import richest_on
+from lrnbound.data.measure.subsets import Richest
 from lrnbound.errors import InputError
 from lrnbound.theory.bounds.growth import Growth
 from lrnbound.theory.classes.binary import BinaryClass
@@ -29,11 +29,7 @@ def shattering_question(asked: Keywords, problem: Growth) -> Question:
     cls.check_for(problem.about)
     assert isinstance(cls, BinaryClass)
 
-    def work() -> tuple[list[Richest], int]:
-        table = listed_patterns(cls, numbers.matrix)
-        return richest_subsets(table, cls.growth), table.shape[1]
-
-    found, patterns = numbers.remembered(("shatter", cls), work)
+    found, patterns = numbers.remembered(("shatter", cls), lambda: richest_on(sample))
     question = Shattering(
         cls=cls,
         found=found,

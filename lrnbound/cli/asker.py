@@ -33,7 +33,12 @@ def class_kind(request: Request, given: Collection[str]) -> type[HypothesisClass
     name, names = typed.strip().lower().replace("_", "-"), request.command.classes
     if name in names:
         return next(cls for cls in own.classes if cls.name == name)
+    from lrnbound.cli.glossary import class_for
+
     advice = suggestion(name, names)
+    if arguments := class_for(name):
+        command = own.name if arguments.split()[0] in names else "vc"
+        advice = f"For that class, use: lrnbound {command} {arguments}"
     if homes := [other.name for other in BOUNDING.values() if name in other.classes]:
         advice = f"It belongs to {listed(homes)}. Here, choose {listed(names, 'or')}, or -d."
     raise InputError(f"{own.name} has no class {quoted(typed)}. {advice}")

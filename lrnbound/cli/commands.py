@@ -248,9 +248,9 @@ _OTHERS = (
         Side by side, under names of your own
             report VC=vc.csv SVM=margin.csv --pivot source
         """,
-        everyday="method pivot x y columns format output plot title",
+        everyday="method pivot by x y columns format output plot title",
         argument="[NAME=]FILE...",
-        own=("method", *o.AXES, *o.ANY_FILE, *o.RENDERING),
+        own=("method", "by", *o.AXES, *o.ANY_FILE, *o.RENDERING),
     ),
     Command(
         "explain",

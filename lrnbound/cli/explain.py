@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lrnbound.cli.commands import BOUNDING
-from lrnbound.cli.glossary import COLUMNS, TERMS, Term
+from lrnbound.cli.glossary import COLUMNS, TERMS, Term, class_for
 from lrnbound.cli.help import hanging, text_width
 from lrnbound.cli.options import OPTIONS, as_flags, flags
 from lrnbound.errors import InputError, guess, listed, quoted
@@ -58,6 +58,9 @@ def explanation(name: str | None) -> str:
     everything = entries()
     if name is None:
         return "\n".join([*_index(everything, width), *_glossary(width), _MORE]) + "\n"
+    if arguments := class_for(_key(name)):
+        lead = hanging("", f"For {_key(name)}, use: lrnbound vc {arguments}", 0, width)
+        return f"{lead}\n\n{explanation(arguments.split()[0])}"
     wanted = _topic(_key(name))
     lines = list(_definitions(wanted, width))
     found = [entry for entry in everything if entry.name == wanted]

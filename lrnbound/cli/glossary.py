@@ -19,10 +19,31 @@ _PAIR = "compare -m 600 --better 29 --worse 5"
 _PLANE = "growth halfspaces --dim 2 -m 3..6 --capacity"
 _SQUARE = "vc halfspaces --data square.csv --shatter"
 _FRAUD = "hoeffding --data payments.csv --truth fraud --pred p"
+_CLASSES = "hoeffding --data predictions.csv --truth truth --pred large"
 _BALL = "rademacher l2-ball --norm 3 -m 10000 --capacity"
 _SIGNS = "rademacher stumps --data points.csv --label label --capacity"
 _COVER = "covering finite --data losses.csv --scale 0.2 --capacity"
 _SVM = "svm-margin --data points.csv --capacity"
+
+# A course's word for a class, and the arguments that give that class.
+CLASS_WORDS = {
+    "rectangles": "boxes --dim 2",
+    "circles": "balls --dim 2",
+    "discs": "balls --dim 2",
+    "disks": "balls --dim 2",
+    "triangles": "polygons --sides 3",
+    "lines": "halfspaces --dim 2",
+    "halfplanes": "halfspaces --dim 2",
+    "rays": "thresholds",
+    "perceptron": "halfspaces --dim 2",
+}
+
+
+def class_for(word: str) -> str | None:
+    """The arguments for the class that a course calls so, in the singular or the plural."""
+    stem = word.replace("-", "").removesuffix("s")
+    return CLASS_WORDS.get(stem) or CLASS_WORDS.get(stem + "s")
+
 
 TERMS = (
     Term(
@@ -94,6 +115,22 @@ TERMS = (
         ("adaboost", "vote", "votes"),
     ),
     Term(
+        "multiclass",
+        "With --classes above 2, the bounds count the ways in which a class can be right and wrong "
+        "on m labelled examples. The columns growth and vc_dim are then about those patterns of "
+        "mistakes.",
+        "vc halfspaces --dim 4 --classes 3 -m 5000 --errors 100",
+        ("classes", "softmax", "multi-class"),
+    ),
+    Term(
+        "combinations",
+        "--unions K and --intersections K make the class of unions, or intersections, of up to K "
+        "members. It has at most C(S(m)+K−1, K) patterns. With both, it is unions of "
+        "intersections, and --votes applies last.",
+        "vc halfspaces --dim 2 --intersections 3 --capacity",
+        ("unions", "intersections", "intersection"),
+    ),
+    Term(
         "symmetrisation",
         "Compare the sample with a second, imagined one, the ghost sample, in place of the "
         "distribution. Only the labellings of both samples then count, hence S(2m). Swapping "
@@ -127,17 +164,18 @@ TERMS = (
     Term(
         "srm",
         "Structural risk minimisation: bound each of several classes with a share of δ, and pick "
-        "the one whose bound is least. --select does that over a sweep or --cases.",
-        "vc -d 10,50 -m 10000 --errors 100 --delta 0.025 --method best",
+        "the one whose bound is least. --select does that with equal shares, over a sweep or "
+        "--cases. --prior gives a class its own weight, such as 1/(n(n+1)) for the n-th of a list.",
+        "vc -d 10 --prior 1/110 -m 10000 --errors 100 --method best",
         ("structural-risk-minimisation", "structural-risk-minimization"),
     ),
     Term(
         "cross-validation",
         "Each fold tests another predictor, which was trained on the other folds' test examples. "
         "Pooled, the results are neither independent nor of one predictor, so they prove nothing "
-        "here. Choose "
-        "the model by cross-validation, and then certify it on examples that were held out. Or "
-        "bound each fold's own model with --by fold; that says nothing of one trained on all rows.",
+        "here. Choose the model by cross-validation, and then certify it on examples that were "
+        "held out. Or bound each fold's own model with --by fold; that says nothing of one trained "
+        "on all rows.",
         "hoeffding --data folds.csv --score-column correct --by fold",
         ("cv", "k-fold", "fold", "folds", "crossvalidation"),
     ),
@@ -178,6 +216,19 @@ TERMS = (
         "tie as ½. m is the size of the smaller class: so many pairs are independent.",
         f"{_FRAUD} --metric auc",
         ("roc", "roc-auc", "auroc"),
+    ),
+    Term(
+        "balanced-accuracy",
+        "The mean of the recalls of the classes that occur. m is their number times the size of "
+        "the smallest.",
+        f"{_CLASSES} --metric balanced-accuracy",
+    ),
+    Term(
+        "macro-f1",
+        "The mean of each class's F1 against the rest. The classes share δ, each must occur in the "
+        "sample, and m counts all the rows.",
+        f"{_CLASSES} --metric macro-f1",
+        ("f1-macro",),
     ),
     Term(
         "rmse",
@@ -307,15 +358,17 @@ COLUMNS = (
     ),
     Term(
         "vc_dim",
-        "h, the most points that the class shatters, or an upper bound on that. For svm-margin, "
-        "the gap-tolerant VC dimension, which is valid in no VC bound.",
+        "h, the most points that the class shatters, or an upper bound on that. With more than two "
+        "classes, it is that of the patterns of mistakes. For svm-margin, the gap-tolerant VC "
+        "dimension, which is valid in no VC bound.",
         _PLANE,
         ("vc-dimension",),
     ),
     Term(
         "growth",
         "The growth function S(m): the most ways in which the class labels m points. With --data, "
-        "the number of ways on those points.",
+        "the number of ways on those points. With more than two classes, it counts patterns of "
+        "mistakes.",
         _PLANE,
         ("growth-function", "shattering-coefficient", "dichotomies"),
     ),
@@ -324,7 +377,8 @@ COLUMNS = (
     Term("rows", "The first n rows that have the most patterns, counted from 1.", _SQUARE),
     Term(
         "base_vc_dim",
-        "With --votes and --capacity, the value of -d, as vc_dim is then that of the votes.",
+        "With --capacity and --votes, --unions or --intersections, the value of -d, as vc_dim is "
+        "then that of the larger class.",
         "vc -d 5 --votes 3 --capacity",
     ),
     Term("log_growth", "The natural logarithm of growth.", _PLANE),

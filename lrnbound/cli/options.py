@@ -7,6 +7,7 @@ from lrnbound.errors import spell_parameters
 from lrnbound.theory.parameters import (
     AMOUNT,
     DATA,
+    OUTPUT,
     PARAMETERS,
     SIGNED,
     STATEMENT,
@@ -14,7 +15,6 @@ from lrnbound.theory.parameters import (
     grouped,
 )
 
-OUTPUT = "Output"
 CONDITION = "COL=VALUE"  # an option that takes one may be repeated
 
 # fmt: off

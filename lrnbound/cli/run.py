@@ -78,7 +78,8 @@ def _fixed_keywords(request: Request, form: str, saves_weights: bool) -> Given:
         return {**fixed, **read(values)}
     for name, option in request.command.options.items():
         is_for_cases = "cases" in values and name in ("cases", *ANY_FILE)
-        if name in values and option.group == DATA and not is_for_cases:
+        has_own_advice = name == "quantile"  # which the library gives
+        if name in values and option.group == DATA and not (is_for_cases or has_own_advice):
             source = "--data" if read else "--cases"
             raise InputError(f"{flag(name)} is about a data file, so it needs {source} FILE.")
     return fixed

@@ -1,9 +1,9 @@
 """`--pivot`: a column for each value of one input, holding the answer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from lrnbound.ask.rows import ESTIMATES, USER_TEXT, Answer, Answers, Asked, Column, Display
 from lrnbound.errors import InputError, quoted, suggestion
@@ -26,9 +26,14 @@ MOST_ROWS, _MOST_COLUMNS = 200_000, 200
 WITH_TARGET = "A solved file needs its column target: if it has none, write it again."
 
 
-def pivot(answers: Answers, name: str, form: str, columns: str | None) -> Answers:
-    """The answers by the values of the input `name`. `columns` chooses among the new columns."""
-    across, for_people = _column_across(answers, name), form in FOR_PEOPLE
+def pivot(
+    answers: Answers, name: str, form: str, columns: str | None, by: str | None = None
+) -> Answers:
+    """The answers by the values of the input `name`.
+
+    `columns` chooses among the new columns. `by` names the only ones that tell the rows apart.
+    """
+    across, for_people = _column_named(answers, name, "--pivot"), form in FOR_PEOPLE
     wanted = (
         row for row in answers.rows if row.best or answers.source.joined or across.name == "method"
     )
@@ -41,7 +46,7 @@ def pivot(answers: Answers, name: str, form: str, columns: str | None) -> Answer
         if answers.display.brief and form == "table" and columns is None:
             every, rows = rows, shortlist(rows, leading_methods(rows))
             answers = answers.shown(notes=(THE_REST,) * (len(rows) < len(every)))
-    wide = choose_columns(_widen(answers, rows, across, flags, for_people), columns)
+    wide = choose_columns(_widen(answers, rows, across, flags, for_people, by), columns)
     if form == "value" and not wide.display.chosen:
         results = tuple(column for column in wide.columns if not column.is_input)
         wide = wide._replace(columns=results).shown(chosen=True)
@@ -56,7 +61,7 @@ def _unlisted(answers: Answers) -> list[Column]:
     return [*swept, *filter(None, [answers.asked.fixed_count])]
 
 
-def _column_across(answers: Answers, name: str) -> Column:
+def _column_named(answers: Answers, name: str, option: str) -> Column:
     known = {
         column.name.casefold(): column
         for column in (*answers.columns, *_unlisted(answers))
@@ -74,51 +79,98 @@ def _column_across(answers: Answers, name: str) -> Column:
             if answers.source.joined and wanted == "target"
             else suggestion(wanted, known)
         )
-        raise InputError(f"--pivot: {quoted(name)} is no input. {advice * bool(known)}".strip())
+        raise InputError(f"{option}: {quoted(name)} is no input. {advice * bool(known)}".strip())
     return found
 
 
-def _widen(
-    answers: Answers, rows: list[Answer], across: Column, flags: list[Column], for_people: bool
-) -> Answers:
-    """Each of the `flags` becomes a column that gives the heading of the entry that has it."""
+class _Roles(NamedTuple):
+    """What becomes of each input in a pivot."""
+
+    keys: list[Column]  # tell the rows apart
+    fixed: list[Column]  # are the same everywhere
+    tied: list[Column]  # each value of the pivot has its own, so they go in the notes
+    of_source: list[Column]  # each source has its own, so for people they go in the notes
+
+
+def _roles(answers: Answers, rows: list[Answer], across: Column, for_people: bool) -> _Roles:
+    """The inputs' roles, as the rows show them."""
     heads = across.texts(rows)
-    if len({*heads}) > _MOST_COLUMNS:
-        raise InputError(
-            f"--pivot {across.name} would make {len({*heads})} columns, and the limit is "
-            f"{_MOST_COLUMNS}. Pivot on an input with fewer values."
-        )
     inputs = [c for c in (*answers.columns, *_unlisted(answers)) if c.is_input]
     inputs.sort(key=lambda column: column.key == "target" and not answers.source.joined)
     texts = {column: column.texts(rows) for column in inputs}
     fixed = [column for column in inputs if len({*texts[column]}) == 1]
     keys: list[Column] = []
-    tied: list[Column] = []  # each value of the pivot has its own, so they go in the notes
+    tied: list[Column] = []
     for column in inputs:
         if column.key not in (across.key, answers.answer.key):
             follows = column not in fixed and _is_function(texts[column], heads)
             follows &= (column.key, across.key) != ("source", "target")
             (tied if follows else keys).append(column)
     source = answers.column("source") if answers.source.joined else None
-    of_source: list[Column] = []  # each source has its own, so for people they go in the notes
+    of_source: list[Column] = []
     if source in keys and for_people:
         own = (key for key in keys if key not in (source, *fixed))
         of_source = [key for key in own if _is_function(texts[key], texts[source])]
     # One target for all, which every solved file names, tells no rows apart.
     idle = [c for c in fixed if c.key == "target" and source and answers.column("solved")]
     keys = [key for key in keys if key not in (of_source if for_people else idle)]
-    key_texts = [texts[key] for key in keys]
-    settings: Sequence[object] = [tuple(own[i] for own in key_texts) for i in range(len(rows))]
-    estimate = _estimate(answers, across, inputs)
+    settings, estimate = _settings(keys, rows), _estimate(answers, across, inputs)
     if estimate and any(observed := estimate.texts(rows)):
         is_needed = len({*zip(heads, settings, strict=True)}) < len(rows)
         if of_source and not is_needed:
             of_source.append(estimate)
-        elif is_needed or _is_function(observed, settings):
-            keys.append(estimate)
-            settings = list(zip(settings, observed, strict=True))
         else:
-            tied.append(estimate)
+            (keys if is_needed or _is_function(observed, settings) else tied).append(estimate)
+    return _Roles(keys, fixed, tied, of_source)
+
+
+def _roles_by(answers: Answers, rows: list[Answer], across: Column, by: str) -> _Roles:
+    """The inputs' roles, if only the columns named in `by` tell the rows apart."""
+    keys = [_column_named(answers, name, "--by") for name in by.split(",")]
+    keys, heads = [key._replace(is_input=True) for key in dict.fromkeys(keys)], across.texts(rows)
+    if any(key.key == across.key for key in keys):
+        raise InputError(f"--by cannot name {across.name}, which --pivot puts across the table.")
+    entries = Counter(zip(heads, _settings(keys, rows), strict=True))
+    (head, setting), count = entries.most_common(1)[0]
+    if count > 1:
+        where = ", ".join(f"{k.name} = {quoted(x)}" for k, x in zip(keys, setting, strict=True))
+        raise InputError(
+            f"--by: {count} rows of {quoted(head)} have {where}, and the table has one entry for "
+            "them. Add the column that tells them apart to --by."
+        )
+    taken = {across.key, answers.answer.key, *(key.key for key in keys)}
+    others = [c for c in answers.columns if c.is_input and c.key not in taken]
+    return _Roles(keys, [], [c for c in others if _is_function(c.texts(rows), heads)], [])
+
+
+def _settings(keys: list[Column], rows: list[Answer]) -> list[tuple[str, ...]]:
+    """Each row's texts in the `keys`."""
+    texts = [key.texts(rows) for key in keys]
+    return [tuple(own[i] for own in texts) for i in range(len(rows))]
+
+
+def _widen(
+    answers: Answers,
+    rows: list[Answer],
+    across: Column,
+    flags: list[Column],
+    for_people: bool,
+    by: str | None,
+) -> Answers:
+    """The wide table. Each of the `flags` becomes a column that names the entry that has it."""
+    heads = across.texts(rows)
+    if len({*heads}) > _MOST_COLUMNS:
+        raise InputError(
+            f"--pivot {across.name} would make {len({*heads})} columns, and the limit is "
+            f"{_MOST_COLUMNS}. Pivot on an input with fewer values."
+        )
+    keys, fixed, tied, of_source = (
+        _roles(answers, rows, across, for_people)
+        if by is None
+        else _roles_by(answers, rows, across, by)
+    )
+    settings = _settings(keys, rows)
+    source = answers.column("source") if answers.source.joined else None
     columns = [
         *keys,
         *(answers.answer._replace(name=h or f"no {across.name}") for h in dict.fromkeys(heads)),

@@ -27,6 +27,7 @@ from lrnbound.output.people import (
 from lrnbound.theory.measured import sample_lines
 
 _PADDING = 2
+_INEXACT = "Where exact is false, the figure is an upper bound."
 
 
 def table(answers: Answers, terminal: bool) -> Iterator[str]:
@@ -49,21 +50,26 @@ def table(answers: Answers, terminal: bool) -> Iterator[str]:
     yield drawn(*_heading(answers, first, fixed, whole, width))
     if whole and (counts := _growth(answers, first, columns)):
         yield drawn("", *_body(*counts, width))
-    assumptions, is_short = Assumptions(), False
+    assumptions, is_short, is_inexact = Assumptions(), False, False
     for every in chain([first], [second] if second else [], screens):
         rows = shortlist(every) if answers.display.brief and answers.choice.has_rivals else every
         is_short |= len(rows) < len(every)
+        is_inexact |= any(map(_is_inexact, rows))
         if answers.asked.claim:
             assumptions.add(rows)
         yield drawn("", *_body(columns, rows, width))
     if answers.asked.claim:
         rest = _wrapped("", THE_REST.split(), width, "dim") if is_short else []
         yield drawn("", *rest, *(Text(line, "dim") for line in assumptions.lines(width)))
-    if answers.display.notes:
-        notes = (
-            _wrapped("", printable(note).split(), width, "dim") for note in answers.display.notes
-        )
-        yield drawn("", *chain.from_iterable(notes))
+    if notes := [*answers.display.notes, *[_INEXACT] * is_inexact]:
+        lines = (_wrapped("", printable(note).split(), width, "dim") for note in notes)
+        yield drawn("", *chain.from_iterable(lines))
+
+
+def _is_inexact(row: Answer) -> bool:
+    """Whether the row, or the capacity that heads it, says that a figure is not exact."""
+    figure = (row.capacity or {}).get("exact")
+    return row.cells.get("exact") is False or (figure is not None and figure.value is False)
 
 
 def _screenfuls(every: Iterable[Answer]) -> Iterator[list[Answer]]:

@@ -120,6 +120,7 @@ OBSERVED = "What was observed"
 CLASS = "The class"
 STATEMENT = "The statement"
 DATA = "From a data file"
+OUTPUT = "Output"
 
 
 class Parameter(NamedTuple):
@@ -296,12 +297,16 @@ _MISTAKES = PARAMETERS["errors"]._replace(meaning="The number of mistakes.")
 _CLASS_PRIOR = PARAMETERS["prior"]._replace(
     meaning="The class's weight, if it was picked from a list whose weights were fixed before."
 )
+_PIVOT_ROWS = Parameter(
+    "by", "COL,COL", "With --pivot, the only columns that tell the rows apart.", group=OUTPUT
+)
 _RESTATED = {
     **dict.fromkeys(("hoeffding", "compression"), (_MISTAKES,)),
     **dict.fromkeys(("vc", "growth"), (_MISTAKES, _CLASS_PRIOR)),
     **dict.fromkeys(("rademacher", "covering"), (_CLASS_PRIOR,)),
     "svm-margin": (_KERNEL_DEGREE,),
     "compare": (_MEAN_METRIC,),
+    "report": (_PIVOT_ROWS,),
     "pac-bayes": (_POSTERIOR_DRAWS,),
 }
 

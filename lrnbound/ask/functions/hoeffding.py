@@ -11,6 +11,7 @@ from lrnbound.ask.questions import Origin, Question
 from lrnbound.ask.results import Result, result_of
 from lrnbound.errors import InputError, list_parameters
 from lrnbound.numerics.reals import Magnitude
+from lrnbound.numerics.rounding import shown
 from lrnbound.theory.bounds.hoeffding import FAMILY, OnePredictor
 from lrnbound.theory.evidence import Tally, observation
 from lrnbound.theory.parameters import UNIONS, Array, Input, LabelNames, Number, choice, magnitude
@@ -105,6 +106,7 @@ def questions(given: Given) -> list[Question]:
         refuse(asked.scores, "`sensitivity`, which bounds any statistic (its value is `loss`)")
     union = union_of(asked)
     if not asked.on_data:
+        _refuse_quantile(asked)
         asked.refuse_data_keywords()
         return [pose(asked, problem, asked.evidence(), union or ALONE)]
     asked.refuse(("sample_variance", "sensitivity"), "`data`, which settles it")
@@ -115,6 +117,16 @@ def questions(given: Given) -> list[Question]:
     check_theorem(asked, scoring)
     models = measured_models(columns, scoring, asked.span, asked["cluster"], asked["by"])
     return questions_about(models, asked, problem, union, scoring)
+
+
+def _refuse_quantile(asked: Keywords) -> None:
+    """Refuses a quantile without data, and points to the size that Wilks's bound needs."""
+    if (quantile := asked.exact("quantile")) is not None:
+        beyond = quantile if asked.scores else 1 - quantile
+        raise InputError(
+            "`quantile` is about data, so it needs `data`. For the least m at which the worst "
+            f"value bounds that quantile, give `errors=0` and `risk={shown(beyond)}` in its place."
+        )
 
 
 def _sides(given: Given) -> tuple[list[str], list[str]]:

@@ -35,6 +35,10 @@ def report(arguments: Sequence[str], typed: Given) -> None:
     form = choose_format(values.get("format"), "quiet" in values, values.get("output"))
     if "x" in values and "plot" not in values:
         raise InputError("--x is the horizontal axis, so it needs --plot FILE.")
+    if "by" in values and "pivot" not in values:
+        raise InputError(
+            "--by names the rows of a pivot, so it needs --pivot, as in --pivot source."
+        )
     methods = values.get("method", "all" if pivots_on_method(values) else None)
     with notices.to(Console(strict=False)), ExitStack() as stack:
         files = open_outputs(values, stack, paths.values())
@@ -54,7 +58,7 @@ def report(arguments: Sequence[str], typed: Given) -> None:
             for sentence in subjects:
                 notices.note(sentence[0].lower() + sentence[1:])
         if "pivot" in values:
-            answers = pivot(answers, values["pivot"], form, values.get("columns"))
+            answers = pivot(answers, values["pivot"], form, values.get("columns"), values.get("by"))
         elif form in FOR_PEOPLE and "columns" not in values:
             answers = _with_remarks(answers)
         else:

@@ -22,6 +22,8 @@ from lrnbound.data.measure.indexes import check_training_index
 from lrnbound.data.measure.inputs import as_features, as_label_columns, as_numbers
 from lrnbound.data.measure.kernels import KernelFunction, kernel_matrix
 from lrnbound.data.measure.listing import listed_patterns
+from lrnbound.data.measure.regions import MOST_POINTS, regions
+from lrnbound.data.measure.subsets import Richest, richest_by_count, richest_subsets
 from lrnbound.errors import InputError, listed, quoted
 from lrnbound.numerics.reals import Magnitude
 from lrnbound.theory.classes import binary, real
@@ -189,9 +191,36 @@ def patterns_on(sample: ClassSample) -> Patterns | None:
 def _count(cls: HypothesisClass, matrix: Matrix) -> Magnitude | None:
     with notices.task("Counting patterns"):
         number, reach = patterns.count(cls, matrix)
+        if number is None and (found := regions(cls, matrix)):
+            number = Magnitude.of(int(found.counts[-1]))
     if number is None:
+        reach = _reach(cls) or reach
         notices.note(f"patterns of {cls.name} {reach}, so the class's upper bound stands in.")
     return number
+
+
+def _reach(cls: HypothesisClass) -> str:
+    """How far `regions` counts this class, if it does."""
+    if not isinstance(cls, binary.Halfspaces | binary.Balls):
+        return ""
+    is_linear = isinstance(cls, binary.Halfspaces) and not cls.is_lifted
+    more = " (more on a line or in the plane)" * is_linear
+    return f"are counted for up to {MOST_POINTS} distinct points{more}, unless those are very long"
+
+
+def richest_on(sample: ClassSample) -> tuple[list[Richest], int]:
+    """The subset of each size that has the most patterns, and their number on the whole sample."""
+    cls, matrix = sample.cls, sample.numbers.matrix
+    assert isinstance(cls, binary.BinaryClass)
+    is_flat = isinstance(cls, binary.Halfspaces) and not cls.is_lifted and matrix.shape[1] <= 2
+    if is_flat or not _reach(cls):
+        table = listed_patterns(cls, matrix)
+        return richest_subsets(table, cls.growth), table.shape[1]
+    if not (found := regions(cls, matrix)):
+        raise InputError(
+            f"the patterns of {cls.name} {_reach(cls)}. Use fewer rows, features or digits."
+        )
+    return richest_by_count(found.counts, found.firsts, sample.m), int(found.counts[-1])
 
 
 def kernel_for(

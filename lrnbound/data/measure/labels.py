@@ -86,6 +86,10 @@ def signed(labels: Labels, reading: Reading) -> Floats:
                 f"{labels.quote(present[-1])} is to stand against the rest",
                 add={"positive": spelled[present[-1]]},
             ),
+            Way(
+                "your SVM sets each class against each other, as SVC does",
+                do="give `m`, `errors` and its `support_vectors` in place of `data`",
+            ),
             Way("the label is another column", do="name that with `labels`"),
         )
     else:

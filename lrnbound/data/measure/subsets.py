@@ -1,7 +1,7 @@
 """The most patterns that a list of them makes on any n of its points, for n = 1, 2, …"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -52,14 +52,14 @@ def richest_subsets(table: NDArray[np.bool_], growth: Callable[[int], Magnitude]
 
 
 def _of_all_subsets(table: NDArray[np.bool_]) -> list[Richest]:
-    """A pattern is a repeat on every subset of the points where it agrees with an earlier one.
+    """The richest subsets, from the number of patterns on every subset.
 
-    A subset is a number here, whose highest bit is the first point. Each bit of `repeats` follows
-    one pattern, which is about ten times faster than to sort the patterns on each subset.
+    A pattern is a repeat on every subset of the points where it agrees with an earlier one. Each
+    bit of `repeats` follows one pattern, which is ten times faster than to sort them on each.
     """
     m, width = table.shape
     codes, everything = (1 << np.arange(m)[::-1]) @ table, 2**m - 1
-    counts, sizes = np.full(2**m, width), np.bitwise_count(np.arange(2**m))
+    counts = np.full(2**m, width)
     for start in range(0, width, 64):
         repeats = np.zeros(2**m, np.uint64)
         for j in range(start, min(width, start + 64)):
@@ -68,12 +68,23 @@ def _of_all_subsets(table: NDArray[np.bool_]) -> list[Richest]:
             pairs = repeats.reshape(-1, 2, 1 << point)
             pairs[:, 0] |= pairs[:, 1]
         counts -= np.bitwise_count(repeats)
-    found = []
+    return richest_by_count(counts, range(m), m)
+
+
+def richest_by_count(counts: Indices, firsts: Sequence[int], rows: int) -> list[Richest]:
+    """The richest subsets, from the `counts` on all subsets of the points at the rows `firsts`.
+
+    A subset is a number whose highest bit is the first point. The other `rows` repeat those points.
+    """
+    m, sizes, found = len(firsts), np.bitwise_count(np.arange(len(counts))), []
     for n in range(1, m + 1):
         subsets = np.flatnonzero(sizes == n)[::-1]
         best = int(subsets[counts[subsets].argmax()])
-        rows = tuple(i for i in range(m) if (best >> (m - 1 - i)) & 1)
-        found.append(Richest(int(counts[best]), rows))
+        chosen = tuple(firsts[i] for i in range(m) if (best >> (m - 1 - i)) & 1)
+        found.append(Richest(int(counts[best]), chosen))
+    repeats = [row for row in range(min(rows, _MOST_POINTS)) if row not in firsts]
+    for n in range(m + 1, min(rows, _MOST_POINTS) + 1):
+        found.append(Richest(int(counts[-1]), tuple(sorted([*firsts, *repeats[: n - m]]))))
     return found
 
 
