@@ -10,56 +10,56 @@ _lrnbound() {
         case "${COMP_WORDS[1]}" in
         hoeffding)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --method) words='best all hoeffding mcdiarmid binomial kl bentkus realizable bernstein empirical-bernstein gaffke wilks mixture' ;;
-            --metric) words='error accuracy absolute squared precision recall specificity fpr f1 auc rmse' ;;
+            --metric) words='error accuracy absolute squared precision recall specificity fpr f1 auc rmse balanced-accuracy macro-f1' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             --cases|--data|--truth-data|-o|--output|--plot) compopt -o default 2>/dev/null; return ;;
             -m|--samples|-e|--epsilon|--risk|--at-least|--delta|--power|--errors|--error-rate|--loss|--correct|--accuracy|--score|--range|-N|--size|--prior|--bits|--variance|--sample-variance|--sensitivity|--where|--truth|--pred|--loss-column|--score-column|--id|--cluster|--by|--quantile|--threshold|--positive|--negative|--fill-missing|--ignore|--rows|--encoding|--fail-above|--fail-below|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
             *) words=''
-               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --at-least --delta --solve --power --errors --error-rate --loss --correct --accuracy --score --range -N --size --prior --bits --variance --sample-variance --sensitivity --two-sided --excess --anytime --method --capacity --select --cases --data --where --no-header --truth --pred --loss-column --score-column --truth-data --id --cluster --by --metric --quantile --clip --threshold --positive --negative --exact-labels --drop-missing --fill-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-below --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
+               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --at-least --delta --solve --power --errors --error-rate --loss --correct --accuracy --score --range -N --size --prior --bits --variance --sample-variance --sensitivity --two-sided --excess --anytime --method --capacity --select --cases --data --where --no-header --truth --pred --loss-column --score-column --truth-data --id --cluster --by --metric --quantile --clip --threshold --argmax --positive --negative --exact-labels --drop-missing --fill-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-below --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
             esac ;;
         vc)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --sauer) words='sum exp power' ;;
             --method) words='best all vc massart vapnik penalty parrondo devroye relative blumer serfling hypergeometric moment binomial sample-count dkw necessary-realizable necessary-agnostic necessary-coin' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             --cases|--data|-o|--output|--plot) compopt -o default 2>/dev/null; return ;;
-            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|-d|--vc-dim|-N|--size|--dim|--degree|--pieces|--sides|--leaves|--layers|--votes|--ghost|--where|--label|--feature|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
+            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|-d|--vc-dim|--natarajan|-N|--size|--prior|--dim|--degree|--pieces|--sides|--leaves|--layers|--classes|--intersections|--unions|--votes|--ghost|--where|--label|--feature|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
             *) words='finite thresholds intervals halfspaces balls boxes stumps polygons relu trees cdf'
-               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate -d --vc-dim -N --size --dim --no-bias --degree --pieces --sides --leaves --layers --votes --sauer --ghost --two-sided --excess --method --capacity --shatter --textbook --necessary --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
+               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate -d --vc-dim --natarajan -N --size --prior --dim --no-bias --degree --pieces --sides --leaves --layers --classes --intersections --unions --votes --sauer --ghost --two-sided --excess --method --capacity --shatter --textbook --necessary --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
             esac ;;
         growth)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --sauer) words='sum exp power' ;;
             --method) words='best all vc massart vapnik penalty parrondo devroye relative blumer serfling hypergeometric moment binomial sample-count dkw entropy' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             --cases|--data|-o|--output|--plot) compopt -o default 2>/dev/null; return ;;
-            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|-d|--vc-dim|-N|--size|--dim|--degree|--pieces|--sides|--leaves|--layers|--votes|--ghost|--entropy-2m|--where|--label|--feature|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
+            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|-d|--vc-dim|--natarajan|-N|--size|--prior|--dim|--degree|--pieces|--sides|--leaves|--layers|--classes|--intersections|--unions|--votes|--ghost|--entropy-2m|--where|--label|--feature|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
             *) words='finite thresholds intervals halfspaces balls boxes stumps polygons relu trees cdf'
-               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate -d --vc-dim -N --size --dim --no-bias --degree --pieces --sides --leaves --layers --votes --sauer --ghost --entropy-2m --two-sided --excess --method --capacity --shatter --textbook --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
+               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate -d --vc-dim --natarajan -N --size --prior --dim --no-bias --degree --pieces --sides --leaves --layers --classes --intersections --unions --votes --sauer --ghost --entropy-2m --two-sided --excess --method --capacity --shatter --textbook --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
             esac ;;
         rademacher)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --activation) words='relu tanh sigmoid' ;;
             --method) words='best all bousquet ssbd ssbd-empirical expected mohri-empirical empirical markov ssbd-erm erm' ;;
             --kernel) words='linear rbf poly' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             --cases|--data|-o|--output|--plot) compopt -o default 2>/dev/null; return ;;
-            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|--loss|--range|-d|--vc-dim|-N|--size|--dim|--degree|--pieces|--sides|--leaves|--layers|--depth|--margin|--norm|--radius|--bias-norm|--activation-lipschitz|--lipschitz|--complexity|--where|--label|--feature|--gamma|--seed|--draws|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
+            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|--loss|--range|-d|--vc-dim|-N|--size|--prior|--dim|--degree|--pieces|--sides|--leaves|--layers|--depth|--margin|--norm|--radius|--bias-norm|--activation-lipschitz|--lipschitz|--complexity|--where|--label|--feature|--gamma|--seed|--draws|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
             *) words='finite thresholds intervals halfspaces balls boxes stumps polygons relu trees cdf vectors l2-ball kernel l1-ball linf-ball network frobenius-network'
-               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate --loss --range -d --vc-dim -N --size --dim --no-bias --degree --pieces --sides --leaves --layers --depth --margin --norm --radius --bias-norm --activation --activation-lipschitz --lipschitz --complexity --empirical --two-sided --excess --method --capacity --textbook --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --kernel --gamma --seed --draws --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
+               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate --loss --range -d --vc-dim -N --size --prior --dim --no-bias --degree --pieces --sides --leaves --layers --depth --margin --norm --radius --bias-norm --activation --activation-lipschitz --lipschitz --complexity --empirical --two-sided --excess --method --capacity --textbook --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --kernel --gamma --seed --draws --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
             esac ;;
         svm-margin)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --method) words='best all hard-svm fixed-margin trained-margin pac-bayes shifted moment compression combined stable hold-out' ;;
             --kernel) words='linear rbf poly' ;;
             --decimal) words='point comma' ;;
@@ -71,20 +71,20 @@ _lrnbound() {
             esac ;;
         covering)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --method) words='best all pollard dudley chaining net combined' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             --cases|--data|-o|--output|--plot) compopt -o default 2>/dev/null; return ;;
-            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|--loss|--range|-d|--vc-dim|--dim|--margin|--norm|--radius|--slope|--lipschitz|--scale|--log-covering|--where|--label|--feature|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
+            -m|--samples|-e|--epsilon|--risk|--delta|--errors|--error-rate|--loss|--range|-d|--vc-dim|--prior|--dim|--margin|--norm|--radius|--slope|--lipschitz|--scale|--log-covering|--where|--label|--feature|--ignore|--rows|--encoding|--fail-above|--fail-gap-above|--columns|--pivot|--title|--plot-size) return ;;
             *) words='linf-ball l2-ball l1-ball lipschitz finite'
-               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate --loss --range -d --vc-dim --dim --margin --norm --radius --slope --lipschitz --scale --log-covering --two-sided --excess --method --capacity --textbook --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
+               [[ $cur == -* || -z $words ]] && words='-m --samples -e --epsilon --risk --delta --solve --errors --error-rate --loss --range -d --vc-dim --prior --dim --margin --norm --radius --slope --lipschitz --scale --log-covering --two-sided --excess --method --capacity --textbook --select --cases --data --where --no-header --label --feature --zero-based --one-based --predictions --exact-labels --drop-missing --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --fail-above --fail-gap-above --strict --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
             esac ;;
         compare)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --method) words='best all hoeffding kl bentkus empirical-bernstein gaffke mixture' ;;
-            --metric) words='error accuracy absolute squared precision recall specificity fpr f1 auc rmse' ;;
+            --metric) words='error accuracy absolute squared precision recall specificity fpr f1 auc rmse balanced-accuracy macro-f1' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             --cases|--data|--baseline-data|--truth-data|-o|--output|--plot) compopt -o default 2>/dev/null; return ;;
@@ -94,7 +94,7 @@ _lrnbound() {
             esac ;;
         pac-bayes)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --method) words='best all seeger quadratic mcallester catoni' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
@@ -105,7 +105,7 @@ _lrnbound() {
             esac ;;
         compression)
             case "$prev" in
-            --solve) words='m delta size vc-dim dim norm errors correct margin power kl kept' ;;
+            --solve) words='m delta size vc-dim natarajan dim norm errors correct margin power kl kept' ;;
             --method) words='best all compression stable' ;;
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
@@ -119,14 +119,14 @@ _lrnbound() {
             --decimal) words='point comma' ;;
             --format) words='table csv json markdown latex value' ;;
             -o|--output|--plot) compopt -o default 2>/dev/null; return ;;
-            --method|--ignore|--rows|--encoding|--x|--y|--columns|--pivot|--title|--plot-size) return ;;
+            --method|--by|--ignore|--rows|--encoding|--x|--y|--columns|--pivot|--title|--plot-size) return ;;
             *) words=''
                [[ $cur != -* ]] && { compopt -o default 2>/dev/null; return; }
-               [[ $cur == -* || -z $words ]] && words='--method --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --x --y --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
+               [[ $cur == -* || -z $words ]] && words='--method --by --header --ignore --rows --decimal --encoding --no-quotes --quotes --no-comments --x --y --format -q --quiet --columns --pivot -o --output --plot --title --plot-size --verbatim -h --help --help-all' ;;
             esac ;;
         explain)
             case "$prev" in
-            *) words='hoeffding mcdiarmid binomial kl bentkus realizable bernstein empirical-bernstein gaffke wilks mixture vc massart vapnik penalty parrondo devroye relative blumer serfling hypergeometric moment sample-count dkw necessary-realizable necessary-agnostic necessary-coin entropy bousquet ssbd ssbd-empirical expected mohri-empirical empirical markov ssbd-erm erm hard-svm fixed-margin trained-margin pac-bayes shifted compression combined stable hold-out pollard dudley chaining net seeger quadratic mcallester catoni predictors vc-dim finite thresholds intervals halfspaces balls boxes stumps polygons relu trees cdf entropy-2m vectors l2-ball kernel l1-ball linf-ball network frobenius-network complexity large-margin lipschitz log-covering posterior compressed risk capacity union-bound occam sample-complexity uniform-convergence agnostic excess-risk shatter boosting symmetrisation massart-lemma contraction haussler srm cross-validation precision recall specificity fpr f1 auc rmse quantile method m delta size error epsilon bound score lower upper vacuous best assumes target solved claim passed formula power model group selected source gain better worse verdict log_size growth n shattered rows base_vc_dim log_growth exact sauer log_sauer log_sauer_exp rademacher textbook expected_gap estimate std_error covering covering_lower margin geometric_margin norm radius ball_radius separable support_vectors svm-margin compare at-least solve errors error-rate loss correct accuracy better-rate worse-rate range kept prior bits variance sample-variance sensitivity dim no-bias degree pieces sides leaves layers votes depth bias-norm activation activation-lipschitz slope scale ghost two-sided excess anytime necessary select cases data where no-header baseline baseline-data baseline-where truth pred loss-column score-column truth-data id cluster by label feature zero-based one-based metric clip threshold positive negative predictions exact-labels drop-missing fill-missing gamma cost standardize seed draws draws-delta weights save-weights header ignore decimal encoding no-quotes quotes no-comments x y fail-above fail-below fail-gap-above strict format quiet columns pivot output plot title plot-size verbatim'
+            *) words='hoeffding mcdiarmid binomial kl bentkus realizable bernstein empirical-bernstein gaffke wilks mixture vc massart vapnik penalty parrondo devroye relative blumer serfling hypergeometric moment sample-count dkw necessary-realizable necessary-agnostic necessary-coin entropy bousquet ssbd ssbd-empirical expected mohri-empirical empirical markov ssbd-erm erm hard-svm fixed-margin trained-margin pac-bayes shifted compression combined stable hold-out pollard dudley chaining net seeger quadratic mcallester catoni predictors vc-dim finite thresholds intervals halfspaces balls boxes stumps polygons relu trees cdf natarajan entropy-2m vectors l2-ball kernel l1-ball linf-ball network frobenius-network complexity large-margin lipschitz log-covering posterior compressed risk capacity union-bound occam sample-complexity uniform-convergence agnostic excess-risk shatter boosting multiclass combinations symmetrisation massart-lemma contraction haussler srm cross-validation precision recall specificity fpr f1 auc balanced-accuracy macro-f1 rmse quantile method m delta size error epsilon bound score lower upper vacuous best assumes target solved claim passed formula power model group selected source gain better worse verdict log_size growth n shattered rows base_vc_dim log_growth exact sauer log_sauer log_sauer_exp rademacher textbook expected_gap estimate std_error covering covering_lower margin geometric_margin norm radius ball_radius separable support_vectors svm-margin compare at-least solve errors error-rate loss correct accuracy better-rate worse-rate range kept prior bits variance sample-variance sensitivity dim no-bias degree pieces sides leaves layers classes intersections unions votes depth bias-norm activation activation-lipschitz slope scale ghost two-sided excess anytime necessary select cases data where no-header baseline baseline-data baseline-where truth pred loss-column score-column truth-data id cluster by label feature zero-based one-based metric clip threshold argmax positive negative predictions exact-labels drop-missing fill-missing gamma cost standardize seed draws draws-delta weights save-weights header ignore decimal encoding no-quotes quotes no-comments x y fail-above fail-below fail-gap-above strict format quiet columns pivot output plot title plot-size verbatim'
                [[ $cur == -* || -z $words ]] && words='-h --help --help-all' ;;
             esac ;;
         completion)

@@ -77,6 +77,37 @@ def quantile(path):
     print(values.iloc[int(binom.ppf(0.95, len(values), 0.95))])
 
 
+def make_logits(path, rows):
+    """Ten scores a row: as a list in JSON Lines, or in a column each in CSV."""
+    import numpy as np
+    import pandas as pd
+
+    rng = np.random.default_rng(0)
+    y = rng.integers(10, size=int(rows))
+    scores = (rng.standard_normal((len(y), 10)) + 3 * np.eye(10)[y]).round(6)
+    if path.endswith(".csv"):
+        pd.DataFrame(scores).add_prefix("p").assign(y=y).to_csv(path, index=False)
+    else:
+        pd.DataFrame({"y": y, "s": scores.tolist()}).to_json(path, orient="records", lines=True)
+
+
+def argmax(path):
+    import numpy as np
+    import pandas as pd
+    from scipy.stats import beta
+
+    frame = pd.read_csv(path) if path.endswith(".csv") else pd.read_json(path, lines=True)
+    scores = np.array(frame.s.tolist()) if "s" in frame else frame.drop(columns="y").to_numpy()
+    errors = (scores.argmax(axis=1) != frame.y).sum()
+    print(beta.isf(0.05, errors + 1, len(frame) - errors))
+
+
+def make_corners(path, rows):
+    import numpy as np
+
+    np.save(path, np.random.default_rng(0).standard_normal((int(rows), 6)))
+
+
 def make_cases(path, rows):
     import numpy as np
 

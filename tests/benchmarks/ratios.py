@@ -38,6 +38,7 @@ def tails(_):
         "vc -d 50 -m 10000 --errors 100": 0.15,
         "vc -d 50 --errors 0 --risk 5%": 0.3,
         "vc -d 50 -m 10000": 0.15,
+        "vc trees --leaves 8 --dim 4 --classes 3 -m 5000 --errors 100": 0.15,
         "vc -d 50 -e 5%": 0.3,
         "compare -m 600 --better 29 --worse 5": 0.15,
         "hoeffding --error-rate 1% --risk 2% --power 90%": 0.5,
@@ -106,6 +107,25 @@ def metrics(folder):
         scaling(name, ours, race(tool(f"{command} {large}"), turns=2)[0])
 
 
+def argmax(folder):
+    columns = ",".join(f"p{i}" for i in range(10))
+    for kind, suffix, pred in (("lists", "jsonl", "s"), ("columns", "csv", columns)):
+        small, large = (make("logits", folder / f"{n}.{suffix}", n) for n in (10**5, 10**6))
+        command, name = (
+            f"hoeffding --truth y --pred {pred} --argmax --data",
+            f"`--argmax` on {kind}",
+        )
+        ours, theirs = race(tool(f"{command} {small}"), peer("argmax", small), turns=5)
+        report(f"{name}, 100,000 x 10, against pandas and SciPy", ours[0], theirs[0], 1)
+        scaling(name, ours, race(tool(f"{command} {large}"), turns=2)[0])
+
+
+def shatter(folder):
+    path = make("corners", folder / "corners.npy", 14)
+    ((seconds, _),) = race(tool(f"vc balls --shatter --data {path}"), turns=3)
+    report("`--shatter` on 14 points in 6 dimensions, against the limit", seconds, 5, 1)
+
+
 def cases(folder):
     path = make("cases", folder / "cases.csv", 10**5)
     ours, theirs = race(tool(f"hoeffding --cases {path}"), peer("cases", path))
@@ -166,6 +186,8 @@ def main():
         json_columns,
         gaffke,
         metrics,
+        argmax,
+        shatter,
         cases,
         sweep,
         many_groups,

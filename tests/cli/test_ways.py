@@ -201,10 +201,46 @@ CASES = [
     Case(
         "vc halfspaces --data f --label y --errors 0",
         csv(x=X, y=N % 3),
+    ),
+    Case(
+        "vc stumps --data f --label y --errors 0",
+        csv(x=X, y=N % 3),
         {"held-out": {"line": PAIRS, "f": LABELS}},
     ),
-    Case("vc halfspaces --data f", SPARSE + "2 1:3\n", {"held-out": {"line": PAIRS, "f": LABELS}}),
-    Case(SVM, csv(sick=N % 2, x=X, kind=N % 3), {"name that": line(f"{SVM} --label sick")}),
+    Case(
+        "vc relu --layers 1x2x1 --data f --label y --errors 0",
+        csv(x=X, y=N % 3),
+        {"end `layers`": line("vc relu --layers 1x2x3 --data f --label y --errors 0")},
+    ),
+    Case(
+        "rademacher -d 3 --cases f",
+        "m,classes\n99,3\n",
+        {"ask vc": line("vc --natarajan 3 --cases f")},
+    ),
+    Case(
+        "hoeffding --data f --truth y --pred p0,p1",
+        csv(y=N % 2, p0=X, p1=1 - X),
+        {"threshold": line("hoeffding --data f --truth y --pred p0,p1 --threshold 0.5")},
+    ),
+    Case(
+        "compare --data f --truth y --pred p --baseline q",
+        csv(y=N % 2, p="[0.2, 0.8]", q=N % 2),
+        {"make labels": {"f": csv(y=N % 2, p=1, q=N % 2)}},
+    ),
+    Case(
+        PAIRS,
+        lines({"y": i % 2, "p": [i % 2, 0.5]} for i in range(9)),
+        {"name a path": line(f"{PAIRS}.0"), "argmax": line(f"{PAIRS} --argmax")},
+    ),
+    Case("vc halfspaces --data f", SPARSE + "2 1:3\n"),
+    Case(
+        SVM,
+        csv(sick=N % 2, x=X, kind=N % 3),
+        {
+            "name that": line(f"{SVM} --label sick"),
+            "support_vectors": line("svm-margin -m 60 --errors 2 --support-vectors 9"),
+        },
+    ),
     Case(SVM, csv(id=N, x=X, y=N % 2)),
     Case(SVM, csv(target=N % 2, x=X, is_adult=N > 29)),
     Case(
@@ -292,7 +328,10 @@ CASES = [
     Case(
         "hoeffding --data f --loss-column times",
         json.dumps({"results": [{"times": [0.5, 0.25]}] * 2}),
-        {"name a path": line("hoeffding --data f --loss-column times.0")},
+        {
+            "name a path": line("hoeffding --data f --loss-column times.0"),
+            "argmax": {"line": f"{PAIRS} --argmax", "f": lines([{"y": 0, "p": [1, 0]}] * 9)},
+        },
     ),
     Case(
         "vc halfspaces --data f --capacity",

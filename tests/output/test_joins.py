@@ -113,3 +113,22 @@ def test_an_earlier_runs_target_is_not_taken_for_this_ones():
     assert ("target" in bounds, bounds["case_target"]) == (False, "0.01")
     again = rows("vc -d 3 --cases - --risk 5%,10% --pivot target", earlier)[0]
     assert again["0.05"] == str(number("vc -d 3 --errors 0 --risk 5%"))
+
+
+def test_by_makes_a_table_of_models_by_data_sets(folder):
+    sets = {"a": "small,900,1000\nlarge,950,1000\n", "b": "large,450,500\nhuge,470,500\n"}
+    lower = {}
+    for name, lines in sets.items():
+        written = run("hoeffding --cases -", f"model,correct,m\n{lines}")
+        (folder / f"{name}.csv").write_text(written.out)
+        lower |= {(line["model"], name): line["lower"] for line in written.rows}
+    asked = "report a.csv b.csv --pivot source"
+    assert rows(f"{asked} --by model") == [
+        {"model": model, **{name: lower.get((model, name), "") for name in sets}}
+        for model in ("small", "large", "huge")
+    ]
+    assert "a: m = 1000" in run(f"{asked} --by model --format table").out
+    assert "2 rows of 'a'" in refusal(f"{asked} --by delta")
+    assert "Did you mean model?" in refusal(f"{asked} --by modl")
+    assert "cannot name source" in refusal(f"{asked} --by source")
+    assert "needs --pivot" in refusal("report a.csv --by model")

@@ -90,7 +90,8 @@ def answer_cases(
     is_gated = not {*GATES}.isdisjoint([*request.values, *columns])
     rows = _without_summaries(table, chain([first], rows), is_gated)
     rows = checked_errors(request, table, kind, columns, rows)
-    rows = checked_subjects(request, table, kind, rows)
+    has_margin = not {"margin", "norm"}.isdisjoint([*request.given, *columns])
+    rows = checked_subjects(request, table, kind.most_labels == 2 or has_margin, rows)
     readers = {name: cell_reader(table, OPTIONS[name], column) for name, column in columns.items()}
     keys = list(map(key, table.names or ()))
     if "error_rate" in columns and is_own_output(table) and "m" in keys:

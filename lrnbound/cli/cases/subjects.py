@@ -8,7 +8,6 @@ from lrnbound.data.cells import is_missing, key, label
 from lrnbound.data.files.columns import find_columns
 from lrnbound.data.files.table import CellRow, Table
 from lrnbound.errors import InputError, Way, quoted
-from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.metrics import METRICS
 from lrnbound.theory.parameters import METRIC_SYNONYMS
 
@@ -16,7 +15,7 @@ _QUANTILE = re.compile(r"p\d\d[.\d]*|median|quantile.*|percentile.*")
 
 
 def checked_subjects(
-    request: Request, table: Table, cls: type[HypothesisClass], rows: Iterator[CellRow]
+    request: Request, table: Table, of_two_classes: bool, rows: Iterator[CellRow]
 ) -> Iterator[CellRow]:
     """The rows, if each is about what the command bounds."""
     ignored = find_columns(table, request.values.get("ignore"), "--ignore")
@@ -26,7 +25,7 @@ def checked_subjects(
             continue
         if name == "class":
             rows = _unless(lambda cell: key(cell) in others, _other_class, table, column, rows)
-        elif name == "classes" and name not in request.command.options and cls.most_labels == 2:
+        elif name == "classes" and name not in request.command.options and of_two_classes:
             rows = _unless(_is_above_two, _many_classes, table, column, rows)
         elif name == "metric":
             rows = _unless(_is_no_mean, _no_mean, table, column, rows)

@@ -14,8 +14,10 @@ _DECIMAL_COMMA = re.compile(r"\d,\d")
 
 def holds_lists(table: Table, column: int) -> bool:
     """Whether the first rows have lists there, as such or as text."""
-    if table.names and f"{table.names[column]}.0" in table.names and table.has_nulls:
-        return True
+    if table.names and table.has_nulls:  # a format with nested values, whose paths are columns
+        name = table.names[column]
+        if f"{name}.0" in table.names or f"{name}.0.0" in table.names:
+            return True
     return any("".join(row[column : column + 1]).lstrip().startswith("[") for row in table.sample)
 
 

@@ -24,7 +24,6 @@ _NO_ERRORS_GIVEN = "no errors were given, so epsilon is the whole bound"
 
 class LargeMargin(HypothesisClass):
     name, title, implied = "large-margin", "linear classifiers with a margin", True
-    most_labels = 2
 
 
 ABOUT = About(

@@ -135,9 +135,9 @@ def test_shatter_in_python_in_json_and_in_a_sweep():
 @pytest.mark.parametrize(
     ("asked", "shape", "cause"),
     [
-        ("vc balls --shatter", (5, 2), "not counted"),
-        ("vc halfspaces --shatter", (5, 3), "in the plane"),
-        ("vc halfspaces --shatter --degree 2", (5, 2), "--degree"),
+        ("vc balls --shatter", (15, 2), "14 distinct points"),
+        ("vc halfspaces --shatter", (15, 3), "14 distinct points"),
+        ("vc halfspaces --shatter --degree 2", (15, 2), "14 distinct points"),
         ("rademacher halfspaces --degree 2", (5, 2), "--degree"),
         ("vc trees --leaves 3 --shatter", (5, 2), "two leaves"),
         ("vc stumps --shatter --votes 2", (5, 2), "--votes"),
@@ -252,7 +252,7 @@ def test_a_vote_inherits_its_bases_assumptions_and_nothing_else():
 
 def test_a_column_of_votes_is_never_passed_over_or_silently_counted_twice():
     for asked in ("rademacher stumps --dim 5", "covering -d 5"):
-        assert "one voter" in refusal(f"{asked} -m 1e5 --cases -", "votes,errors\n200,0\n")
+        assert "one member" in refusal(f"{asked} -m 1e5 --cases -", "votes,errors\n200,0\n")
     capacity, asked = run("vc -d 3 --votes 5").out, "vc --cases - -m 1e4 --strict"
     assert "twice" in refusal(asked, capacity)
     assert number(f"{asked} --ignore votes", capacity) == number("vc -d 109 -m 1e4")

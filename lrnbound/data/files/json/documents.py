@@ -250,7 +250,7 @@ def _readings(path: str, value: Json, wanted: Collection[str], is_meant: bool) -
         if index is not None and len(index) != len(found["data"]):
             raise ShapeError("its index and its data differ in length. Save it again.")
         yield Place(path, _zipped(found["columns"], found["data"]), index, "arrays")
-    elif all(type(part) is list and not any(map(is_nested, part[:1])) for part in parts):
+    elif all(_is_column(name, part, wanted) for name, part in found.items()):
         if parts[0] and all(len(part) == len(parts[0]) for part in parts):
             yield Place(path, _Columns(found), form="columns")
     elif 2 * sum(type(part) is tuple for part in parts) > len(parts):
@@ -261,6 +261,13 @@ def _readings(path: str, value: Json, wanted: Collection[str], is_meant: bool) -
             yield _keyed(path, found)
         if across:
             yield across
+
+
+def _is_column(name: str, part: Json, wanted: Collection[str]) -> bool:
+    """Whether it is a list of cells; or of lists, such as scores, that an option names."""
+    if type(part) is not list:
+        return False
+    return not (part and is_nested(part[0])) or (type(part[0]) is list and key(name) in wanted)
 
 
 def _endings(path: str) -> list[str]:
