@@ -56,7 +56,7 @@ def json_lines(folder):
     for score in ("scores.match.value", "exact_match"):
         keys = "".join(f"[{name!r}]" for name in score.split("."))
         peer = script(PEER.format(path=small, keys=keys))
-        ours, theirs = race(tool(OURS.format(path=small, score=score)), peer, turns=3)
+        ours, theirs = race(tool(OURS.format(path=small, score=score)), peer)
         what = f"`{score}` in 200,000 JSON lines, against `json.loads` and SciPy"
         report(what, ours[0], theirs[0], 1.2)
         report("Its peak memory, against the limit", ours[1], 150, 1, "MB")

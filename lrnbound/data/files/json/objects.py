@@ -207,7 +207,10 @@ class Objects(Table):
             yield line, found
 
     def _cells(self, part: Batch, path: str, lenient: bool = False) -> list[str]:
-        """If `lenient`, an object or a list is a cell too."""
+        """The rows' cells at the path. If `lenient`, an object or a list is a cell too."""
+        cells: list[Json] = [found.get(path) for _, found in part]
+        if {*map(type, cells)} == {str}:  # as most are, numbers included
+            return cells
         cells = []
         for line, found in part:
             try:
@@ -232,7 +235,7 @@ class Objects(Table):
     def _tested(self, part: Batch, column: int) -> list[str]:
         path = self.names[column]
         cells = self._cells(part, path, lenient=True)
-        if column not in self.where.tests:
+        if column not in self.where.tests or {"(", "["}.isdisjoint(x[:1] for x in {*cells}):
             return cells
         for row, text in zip(part, cells, strict=True):
             if text.startswith(("(", "[")) and not self._fails_another(*row):
