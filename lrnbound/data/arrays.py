@@ -160,9 +160,13 @@ def looks_like_ids(values: Floats, named: bool, unnamed: bool) -> bool:
     return bool(distinct >= 0.75 * len(values) and is_suspect)
 
 
-def as_floats(array: NDArray[Any], place: Callable[[int, int], str]) -> Floats:
-    """A matrix of any numeric type, if floats hold it."""
+def as_floats(
+    array: NDArray[Any], place: Callable[[int, int], str], floored: bool = False
+) -> Floats:
+    """A matrix of any numeric type, if floats hold it. If `floored`, −∞ becomes the least float."""
     is_float = array.dtype.kind == "f"
+    if floored and is_float:
+        array = np.maximum(array, np.finfo(float).min, dtype=float)
     with np.errstate(all="ignore"):
         matrix = np.ascontiguousarray(array, dtype=float)
         suspect = not is_float or not np.isfinite(matrix.sum())

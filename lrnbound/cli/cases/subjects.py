@@ -1,17 +1,31 @@
 """Refuses a row of a --cases file that says it is about another class, or about no mean."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from lrnbound.cli.request import Request
 from lrnbound.data.cells import is_missing, key, label
 from lrnbound.data.files.columns import find_columns
 from lrnbound.data.files.table import CellRow, Table
 from lrnbound.errors import InputError, Way, quoted
+from lrnbound.theory.bounds.margin import LargeMargin
+from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.metrics import METRICS
 from lrnbound.theory.parameters import METRIC_SYNONYMS
 
+_CLASS_COUNT = re.compile(r"classes|(n|nb|num|number_of)_?(class(es)?|labels?)")
 _QUANTILE = re.compile(r"p\d\d[.\d]*|median|quantile.*|percentile.*")
+
+
+def is_of_two_classes(
+    request: Request, cls: type[HypothesisClass], supplied: Collection[str]
+) -> bool:
+    """Whether the command's bounds are for two classes, as no option or column says more."""
+    given = {*request.given, *supplied}
+    if "classes" in given or "layers" in supplied or request.values.get("layers", (1,))[-1] > 1:
+        return False
+    margins = ("margin", "norm") if cls is LargeMargin else ("margin",)
+    return cls.most_labels == 2 or not given.isdisjoint(margins)
 
 
 def checked_subjects(
@@ -25,7 +39,7 @@ def checked_subjects(
             continue
         if name == "class":
             rows = _unless(lambda cell: key(cell) in others, _other_class, table, column, rows)
-        elif name == "classes" and name not in request.command.options and of_two_classes:
+        elif of_two_classes and _CLASS_COUNT.fullmatch(name):
             rows = _unless(_is_above_two, _many_classes, table, column, rows)
         elif name == "metric":
             rows = _unless(_is_no_mean, _no_mean, table, column, rows)
@@ -60,8 +74,8 @@ def _is_above_two(cell: str) -> bool:
 
 def _many_classes(cell: str, column: str) -> InputError:
     return InputError(
-        f"these bounds are for two classes, and the row has {label(cell)}.",
-        Way("the model tells so many apart", do="ask vc or growth, which take classes"),
+        f"this bound is for two classes, and the row has {label(cell)}.",
+        Way("the model tells so many apart", do=f"ask vc or growth, with `classes=@{column}`"),
         Way("the column means something else", add={"ignore": column}),
     )
 

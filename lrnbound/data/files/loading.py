@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -219,6 +220,8 @@ def _number(table: Table, cell: str, line: int, column: int, parse: Parse | None
                 f"cell{other}."
             )
         value = parsed
+    if value == -math.inf and table.floored:
+        return -sys.float_info.max
     if math.isinf(value):
         raise InputError(
             f"{table.place(line, column)}: {quoted(cell)} is not finite. Mend the cell, or empty "

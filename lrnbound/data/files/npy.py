@@ -39,7 +39,9 @@ class Npy(Table):
         array, numbers = self._array[kept], wanted.numbers
         rows = range(1, len(array) + 1) if isinstance(kept, slice) else kept + 1
         part = array if list(numbers) == list(range(self.width)) else array[:, list(numbers)]
-        matrix = as_floats(part, lambda row, j: self.place(int(rows[row]), numbers[j]))
+        matrix = as_floats(
+            part, lambda row, j: self.place(int(rows[row]), numbers[j]), self.floored
+        )
         narrow = dict.fromkeys(range(len(numbers)), array.dtype) if is_narrow(array.dtype) else {}
         return Loaded(matrix, [Labels.of_numbers(array[:, i]) for i in wanted.labels], rows, narrow)
 

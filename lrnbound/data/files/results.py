@@ -85,6 +85,7 @@ def take_results(
 ) -> ResultColumns:
     columns = _find(table, named)
     lists = [i for n in named if n.per_class for i in columns[n.option] if holds_lists(table, i)]
+    table.floored = any(each.per_class for each in named)
     if lists:
         named = [each._replace(as_numbers=False) if each.per_class else each for each in named]
         lists = [i for each in named if each.per_class for i in columns[each.option]]

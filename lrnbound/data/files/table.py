@@ -51,6 +51,7 @@ class Table:
     dropped = 0  # rows with nothing in them, which `load` left out
     offset = 0  # empty columns to the left of the table, which count in positions
     has_nulls = False  # a missing value has a form of its own, which comes as an empty cell
+    floored = False  # −∞ is read as the least float, as only the order of scores matters
     unreadable: Mapping[int, str] = {}  # columns that cannot be used, and why
     tail: Sequence[
         tuple[int, str]

@@ -21,12 +21,19 @@ _FRACTION = re.compile(r"[.,]\d*[1-9]")
 _LOOKED_AT = 1000  # words of a column
 
 
-def with_winners(columns: Columns, reading: Reading) -> Columns:
+def with_winners(columns: Columns, scoring: Scoring) -> Columns:
     """The columns, with each model's scores turned into the label of the largest."""
-    written = as_labels(columns.truth, "truth")
+    written, reading = as_labels(columns.truth, "truth"), scoring.labels
     truth, guesses, classes = spelled_alike(written, reading.exact, checked=False), [], set()
     for places, names in _largest(columns.pred):
         labels = _column_labels(names, truth, reading)
+        absent = len(labels) - len(truth_labels(truth, reading))
+        if absent and scoring.metric == "macro-f1" and reading.positive is None:
+            raise InputError(
+                f"the truth lacks {absent} of the {len(labels)} classes that have a score, and "
+                "`metric=macro-f1` needs an example of each. Add some; or use "
+                "`metric=balanced-accuracy`, which is about the classes that occur."
+            )
         words = [labels[int(place)] if place else "" for place in places.words]
         guesses.append(places.replace(words=words, has_nulls=True))
         classes |= {*labels}
@@ -42,7 +49,7 @@ def _largest(pred: Array) -> list[tuple[Labels, Sequence[str]]]:
         return [(column, list(map(str, range(column.list_length)))) for column in pred]
     cells = np.asarray(pred) if hasattr(pred, "dtype") or hasattr(pred, "to_pylist") else None
     is_nested = cells is not None and cells.shape[1:] == () and cells.size and np.ndim(cells[0])
-    scores = as_numbers(list(np.asarray(pred)) if is_nested else pred, "pred")
+    scores = as_numbers(list(np.asarray(pred)) if is_nested else pred, "pred", floored=True)
     matrix = dense(scores.matrix)
     width = matrix.shape[1]
     if width < 2:
@@ -75,7 +82,7 @@ def _column_labels(names: Sequence[str], truth: Labels, reading: Reading) -> lis
     if all(counts[label] == 1 for label in labels):
         others = (f"the class of {name}" for name in names)  # which the truth does not have
         return [spellings.get(x or "", other) for x, other in zip(found, others, strict=True)]
-    if {*labels} <= {*places}:
+    if {*labels} <= {*places} and not _are_out_of_order(names):
         if names != places:
             notices.note(f"the columns of `pred` stand for 0 to {places[-1]}, in the order given.")
         return [spellings.get(place, place) for place in places]
@@ -83,8 +90,15 @@ def _column_labels(names: Sequence[str], truth: Labels, reading: Reading) -> lis
     raise InputError(
         f"`argmax` cannot tell which of the {len(names)} scores is for the label "
         f"{truth.quote(lacking[0])}. Give each class one column whose name ends in its label, as "
-        f"in prob_cat; or number the truth from 0 to {places[-1]}, in the order of the scores."
+        f"in prob_cat; or number the truth from 0 to {places[-1]}, and give the scores in that "
+        "order."
     )
+
+
+def _are_out_of_order(names: Sequence[str]) -> bool:
+    """Whether numbers in the names, as in P(1) and P(0), go against the order of the columns."""
+    numbers = [[*map(int, re.findall(r"\d{1,9}", name))] for name in names]
+    return all(numbers) and numbers != sorted(numbers)
 
 
 def _plain(text: str, reading: Reading) -> str:

@@ -60,7 +60,7 @@ def examples_of(
     if columns.truth is None:
         return _from_values(columns, scoring, scoring.span(span), beside)
     if scoring.argmax:
-        columns = with_winners(columns, scoring.labels)
+        columns = with_winners(columns, scoring)
     if scoring.is_numeric:
         return _from_distances(columns, scoring, span, beside)
     return (_from_two_classes if scoring.of_two_classes else _from_labels)(columns, scoring, beside)
@@ -145,8 +145,20 @@ def _predictions(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -
         names, holes = [*_names(pred)], list(map(np.isnan, numbers))
         if (typed := scoring.threshold) is not None:
             numbers = [x >= stored_threshold(typed, pred, j) for j, x in enumerate(numbers)]
+    if scoring.per_class and rows is not None and reading.positive is None:
+        _check_classes_remain(truth, rows)
     kept = [labels_in(column, rows) for column in beside]
     return _Predictions(labels_in(truth, rows), guesses, numbers, names, holes, kept)
+
+
+def _check_classes_remain(truth: Labels, rows: Indices) -> None:
+    """Refuses to drop a whole class, without which a mean over the classes could look better."""
+    left = {"", *truth.part(rows).used()}
+    if lost := [word for word in truth.used() if word not in left]:
+        raise InputError(
+            f"`drop_missing` leaves no example of the class {truth.quote(lost[0])}. Fill in its "
+            "rows; or, for missing predictions, give `fill_missing=0` in its place."
+        )
 
 
 def _from_labels(columns: Columns, scoring: Scoring, beside: Sequence[Labels]) -> Examples:

@@ -26,8 +26,10 @@ from lrnbound.errors import InputError, limit, list_parameters, quoted
 from lrnbound.theory.parameters import MOST_DIMENSIONS, MOST_NUMBERS
 
 
-def as_numbers(data: Any, keyword: str, parse: Callable[[str], float] | None = None) -> Numbers:
-    """Text is refused, unless `parse` gives its value."""
+def as_numbers(
+    data: Any, keyword: str, parse: Callable[[str], float] | None = None, floored: bool = False
+) -> Numbers:
+    """The data as finite numbers. Text needs `parse` to give its value, and −∞ to be `floored`."""
     if isinstance(data, Numbers):
         return data
     if hasattr(data, "tocsr"):
@@ -40,9 +42,8 @@ def as_numbers(data: Any, keyword: str, parse: Callable[[str], float] | None = N
         own = partial(_shifted, place, start)
         if is_narrow(part.dtype):
             narrow |= dict.fromkeys(range(start, start + part.shape[1]), part.dtype)
-        matrices.append(
-            as_floats(part if part.dtype.kind in "biuf" else _numeric_cells(part, own, parse), own)
-        )
+        cells = part if part.dtype.kind in "biuf" else _numeric_cells(part, own, parse)
+        matrices.append(as_floats(cells, own, floored))
     matrix = np.hstack(matrices) if len(parts) > 1 else matrices[0]
     return Numbers(matrix=matrix, source=f"`{keyword}`", place=place, names=names, narrow=narrow)
 

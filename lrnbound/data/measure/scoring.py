@@ -77,7 +77,7 @@ class Scoring(NamedTuple):
         if self.metric == "balanced-accuracy":
             found.append("over the classes that occur")
         if self.metric == "macro-f1":
-            found.append("every class occurs in the sample")
+            found.append("over the classes of the truth, which all occur in the sample")
         if self.argmax:
             found.append("the class with the largest score is predicted")
         if self.clip:

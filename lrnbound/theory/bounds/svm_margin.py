@@ -405,8 +405,9 @@ METHODS = (
             formula="R ≤ the least ε with P[Bin(m, ε) > s] ≥ (mε/δ)·P[Bin(m, ε) = s], where s is "
             "the larger of --support-vectors and the errors. On data without -C, the hard margin "
             "has δ/4, and C = 10^j has δ/(2(|j|+1)(|j|+2))",
-            guarantee="The 0-1 risk of the exact SVM, hard or soft, is at most the bound. Add 2 to "
-            "--support-vectors if no dual weight lies strictly between 0 and C.",
+            guarantee="The 0-1 risk of the exact SVM, hard or soft, is at most the bound. The "
+            "kernel must be positive semidefinite. Add 2 to --support-vectors if no dual weight "
+            "lies strictly between 0 and C.",
             fixed="C or the hard margin, the kernel, its γ (so not scikit-learn's default, "
             'gamma="scale"), any class weights, the features, their scaling, m and δ.',
             source="Campi and Garatti (2023); the case of the SVM is proved in the manual",

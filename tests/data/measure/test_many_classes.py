@@ -223,3 +223,27 @@ def test_a_missing_prediction_lowers_a_recall_but_needs_a_ruling_for_f1():
     found = row(f"{METRIC} macro-f1 --method best --fill-missing 0", content)
     expected = f1_score([*Y, 2], [*SAID, 9], labels=[0, 1, 2], average="macro")
     assert float(found["score"]) == pytest.approx(expected)
+
+
+def test_a_mean_over_classes_never_loses_a_class_that_the_input_shows():
+    two = LISTS[Y < 2].to_csv(index=False)
+    assert "lacks 1 of the 3" in refusal(f"{ASKED} --pred s --metric macro-f1", two)
+    assert rows(f"{ASKED} --pred s --metric macro-f1 --where y!=2", FILES["CSV"])
+    assert rows(f"{ASKED} --pred s --metric balanced-accuracy", two)
+    dropping = f"{METRIC} macro-f1 --drop-missing"
+    assert "no example of the class '7'" in refusal(dropping, PLAIN + "7,,7,0\n")
+
+
+def test_names_that_count_in_another_order_are_not_taken_by_place():
+    content = "y,class_1_prob,class_0_prob\n0,0.9,0.1\n1,0.1,0.9\n"
+    assert "cannot tell" in refusal(f"{ASKED} --pred class_1_prob,class_0_prob", content)
+    assert row(f"{ASKED} --pred class_0_prob,class_1_prob", content)["error"] == "1"
+
+
+def test_a_score_may_be_minus_infinity():
+    masked = np.where(SCORES.max(axis=1, keepdims=True) > SCORES, -np.inf, SCORES)
+    frame = pd.DataFrame(masked).add_prefix("p").assign(y=Y)
+    for content in (frame.to_csv(index=False), saved(frame.to_parquet), npy(frame.to_numpy())):
+        found = row("hoeffding --data - --truth 4 --pred 1,2,3 --argmax --method best", content)
+        assert float(found["error"]) == ERROR
+    assert lb.hoeffding(truth=Y, pred=masked.astype(np.float32), argmax=True).best.error == ERROR

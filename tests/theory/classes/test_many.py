@@ -362,3 +362,14 @@ def test_fourteen_points_in_general_position_meet_cover_s_count_and_fifteen_are_
 def test_a_table_says_what_an_inexact_figure_is():
     assert "upper bound" in run("vc stumps --dim 2 --format table").out
     assert "upper bound" not in run("vc stumps --dim 1 --format table").out
+
+
+@pytest.mark.parametrize("name", ["n_classes", "num_classes", "num_labels"])
+@pytest.mark.parametrize(
+    "asked", ["vc halfspaces", "rademacher halfspaces", "svm-margin --margin 0.1"]
+)
+def test_a_column_that_counts_more_classes_is_never_passed_over(asked, name):
+    cases = f"dim,{name},m,errors\n4,10,5000,100\n"
+    assert f"--classes @{name}" in refusal(f"{asked} --cases -", cases)
+    assert rows(f"vc halfspaces --cases - --classes @{name}", cases)
+    assert rows("vc relu --layers 4x3x10 --cases - --ignore n_classes", "n_classes,m\n10,99\n")
