@@ -61,5 +61,5 @@ def json_lines(folder):
         report(what, ours[0], theirs[0], 1.2)
         report("Its peak memory, against the limit", ours[1], 150, 1, "MB")
     write(large, 10 * ROWS)
-    ((seconds, _),) = race(tool(OURS.format(path=large, score=score)), turns=2)
-    report("JSON: time at ten times the lines", seconds, ours[0], 12)
+    fewer, more = race(*(tool(OURS.format(path=p, score=score)) for p in (small, large)), turns=3)
+    report("JSON: time at ten times the lines", more[0], fewer[0], 12)
