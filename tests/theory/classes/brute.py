@@ -1,5 +1,6 @@
 """The patterns that a class makes on a few points, found by trying every labelling or cut."""
 
+import math
 from itertools import combinations, product
 
 import numpy as np
@@ -75,3 +76,37 @@ def complexity(vectors):
 
 def as_signs(patterns):
     return 2 * np.array(list(patterns), int) - 1
+
+
+def sauer(n, h):
+    return sum(math.comb(n, i) for i in range(min(n, h) + 1))
+
+
+def through_the_origin(points):
+    """A point at the origin is always negative."""
+    away = points.any(axis=1)
+    found = set()
+    for pattern in halfspaces(points[away], bias=False) if away.any() else [()]:
+        labels = np.zeros(len(points), bool)
+        labels[away] = pattern
+        found.add(tuple(labels))
+    return found
+
+
+def samples(dim):
+    """In general position, on a grid with repeats and lines, on one line, and all the same."""
+    rng = np.random.default_rng(dim)
+    grid = [rng.integers(-1, 2, (7, dim)).astype(float) for _ in range(2)]
+    line = np.outer([3, 1, 0, 2, -1, 1], [1, 2, 3][:dim]).astype(float)
+    return [rng.standard_normal((6, dim)), *grid, line, np.zeros((2, dim))]
+
+
+def richest(patterns, m):
+    """For each n, the most patterns on n points, and the first points that have so many."""
+    for n in range(1, m + 1):
+        counts = {
+            s: len({tuple(p[i] for i in s) for p in patterns}) for s in combinations(range(m), n)
+        }
+        best = max(counts, key=counts.get)
+        shattered = str(counts[best] == 2**n).lower()
+        yield [str(n), str(counts[best]), shattered, " ".join(str(i + 1) for i in best)]

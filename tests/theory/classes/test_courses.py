@@ -3,7 +3,7 @@
 import json
 import math
 from decimal import Decimal
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import pytest
@@ -14,10 +14,7 @@ import lrnbound as lb
 from tests.harness import npy, number, refusal, row, rows, run
 from tests.oracle import assert_upper
 from tests.theory.classes import brute
-
-
-def sauer(n, h):
-    return sum(math.comb(n, i) for i in range(min(n, h) + 1))
+from tests.theory.classes.brute import richest, samples, sauer, through_the_origin
 
 
 def runs(points, leaves):
@@ -25,17 +22,6 @@ def runs(points, leaves):
     values, places = np.unique(points[:, 0], return_inverse=True)
     every = brute.labellings(len(values))
     return {tuple(np.array(p)[places]) for p in every if np.diff(p).sum() < leaves}
-
-
-def through_the_origin(points):
-    """A point at the origin is always negative."""
-    away = points.any(axis=1)
-    found = set()
-    for pattern in brute.halfspaces(points[away], bias=False) if away.any() else [()]:
-        labels = np.zeros(len(points), bool)
-        labels[away] = pattern
-        found.add(tuple(labels))
-    return found
 
 
 LISTED = [
@@ -49,25 +35,6 @@ LISTED = [
     *(("halfspaces", dim, brute.halfspaces) for dim in (1, 2)),
     *(("halfspaces --no-bias", dim, through_the_origin) for dim in (1, 2)),
 ]
-
-
-def samples(dim):
-    """In general position, on a grid with repeats and lines, on one line, and all the same."""
-    rng = np.random.default_rng(dim)
-    grid = [rng.integers(-1, 2, (7, dim)).astype(float) for _ in range(2)]
-    line = np.outer([3, 1, 0, 2, -1, 1], [1, 2, 3][:dim]).astype(float)
-    return [rng.standard_normal((6, dim)), *grid, line, np.zeros((2, dim))]
-
-
-def richest(patterns, m):
-    """For each n, the most patterns on n points, and the first points that have so many."""
-    for n in range(1, m + 1):
-        counts = {
-            s: len({tuple(p[i] for i in s) for p in patterns}) for s in combinations(range(m), n)
-        }
-        best = max(counts, key=counts.get)
-        shattered = str(counts[best] == 2**n).lower()
-        yield [str(n), str(counts[best]), shattered, " ".join(str(i + 1) for i in best)]
 
 
 @pytest.mark.parametrize(("cls", "dim", "patterns"), LISTED)

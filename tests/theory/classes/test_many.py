@@ -16,7 +16,7 @@ from tests.harness import npy, number, refusal, row, rows, run
 from tests.oracle import assert_upper
 from tests.theory.bounds.simulation import DELTA, is_plausible
 from tests.theory.classes import brute
-from tests.theory.classes.test_courses import richest, samples, sauer, through_the_origin
+from tests.theory.classes.brute import richest, samples, sauer, through_the_origin
 
 
 def growth(asked, m):
