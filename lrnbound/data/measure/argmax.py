@@ -10,7 +10,7 @@ from lrnbound import notices
 from lrnbound.data.arrays import Labels, dense
 from lrnbound.data.cells import is_missing, is_number
 from lrnbound.data.measure.cleaning import spelled_alike
-from lrnbound.data.measure.inputs import as_labels, as_numbers
+from lrnbound.data.measure.inputs import are_label_columns, as_labels, as_numbers
 from lrnbound.data.measure.labels import Reading, truth_labels
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.errors import InputError, Way, listed, quoted
@@ -45,11 +45,12 @@ def with_winners(columns: Columns, scoring: Scoring) -> Columns:
 
 def _largest(pred: Array) -> list[tuple[Labels, Sequence[str]]]:
     """For each model, the place of its largest score in each row, and the names of the places."""
-    if isinstance(pred, list) and pred and isinstance(pred[0], Labels):  # a file's lists
+    if are_label_columns(pred):  # a file's lists
         return [(column, list(map(str, range(column.list_length)))) for column in pred]
     cells = np.asarray(pred) if hasattr(pred, "dtype") or hasattr(pred, "to_pylist") else None
-    is_nested = cells is not None and cells.shape[1:] == () and cells.size and np.ndim(cells[0])
-    scores = as_numbers(list(np.asarray(pred)) if is_nested else pred, "pred", floored=True)
+    if cells is not None and cells.shape[1:] == () and cells.size and np.ndim(cells[0]):
+        pred = list(cells)  # one column, of lists
+    scores = as_numbers(pred, "pred", floored=True)
     matrix = dense(scores.matrix)
     width = matrix.shape[1]
     if width < 2:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from lrnbound.data.arrays import Data, Filter, Labels, Numbers
 from lrnbound.data.cells import is_missing, is_number, is_result, label
 from lrnbound.data.measure.examples import Examples
-from lrnbound.data.measure.inputs import as_label_columns
+from lrnbound.data.measure.groups import Grouping
+from lrnbound.data.measure.inputs import first_column
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.errors import InputError, Way, listed, quoted
 from lrnbound.theory.evidence import Range
@@ -21,11 +22,11 @@ class _Hold(NamedTuple):
 
 
 def check_not_fixed(
-    columns: Columns, scoring: Scoring, span: Range | None, examples: Examples, by: Array | None
+    columns: Columns, scoring: Scoring, span: Range | None, examples: Examples, grouping: Grouping
 ) -> None:
     """Recall among the positive predictions is 1 for any model, and so is a score among its 1s."""
-    grouping = [] if by is None else as_label_columns(by, "by")
-    groups = [column.name for column in grouping if _is_own_name(column.name, column)]
+    by = grouping.given_by
+    groups = [column.name for column in grouping.by if _is_own_name(column.name, column)]
     data = columns.pred if columns.truth is not None else next(iter(columns.given().values()))
     truth = None
     if columns.truth is not None:
@@ -60,13 +61,9 @@ def _is_filled(word: str) -> bool:
     return not is_missing(word)
 
 
-def _first(data: Array) -> Any:
-    return data[0] if isinstance(data, list) and data and isinstance(data[0], Labels) else data
-
-
 def _name(data: Array) -> str | None:
     """The name of one column."""
-    column = _first(data)
+    column = first_column(data)
     if isinstance(column, Numbers):
         return column.names[0] if column.names else None
     name = getattr(column, "name", None)
@@ -91,7 +88,7 @@ def _filtered(
 
     To leave out a code that `could_be` no result, such as -1 or timeout, is no design.
     """
-    column = _first(data)
+    column = first_column(data)
     found: Filter | None = column.filters.get(name or "") if isinstance(column, Data) else None
     if found is None or not (found.selects or any(map(could_be, found.barred))):
         return None
@@ -103,7 +100,7 @@ def _could_be_result(
     columns: Columns, scoring: Scoring, span: Range | None
 ) -> Callable[[str], bool]:
     """The test of whether a word could be a model's prediction, score or loss."""
-    truth, reading = _first(columns.truth), scoring.labels
+    truth, reading = first_column(columns.truth), scoring.labels
 
     def could_be(word: str) -> bool:
         if is_missing(word):
@@ -113,7 +110,7 @@ def _could_be_result(
             number = label(word)
             in_range = not is_number(number) or low <= float(number.replace(",", "")) <= high
             return reading.positive is not None or (is_result(word) and in_range)
-        if not isinstance(truth, Labels) or isinstance(_first(columns.pred), Numbers):
+        if not isinstance(truth, Labels) or isinstance(first_column(columns.pred), Numbers):
             return is_number(word)
         named = f"{reading.positive or ''},{reading.negative or ''}".split(",")
         return label(word) in map(label, (*truth.words, *truth.elsewhere, *named))

@@ -1,15 +1,36 @@
 """Which rows of a test set belong together."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from lrnbound.data.arrays import Indices, Labels, joint_codes
 from lrnbound.data.cells import as_written, is_missing, is_number
 from lrnbound.data.measure.cleaning import check_lengths, labels_in, spelled_alike
+from lrnbound.data.measure.inputs import as_label_columns
 from lrnbound.errors import InputError, quoted
+from lrnbound.theory.parameters import Array
 
 MOST_GROUPS = 10_000
+
+
+class Grouping(NamedTuple):
+    """The columns of `cluster` and of `by`, as they were written."""
+
+    clusters: Sequence[Labels] = ()
+    by: Sequence[Labels] = ()
+    given_by: Array | None = None  # the caller's own object, which may be the results too
+
+    @staticmethod
+    def of(cluster: Array | None, by: Array | None) -> "Grouping":
+        clusters = [] if cluster is None else as_label_columns(cluster, "cluster")
+        return Grouping(clusters, [] if by is None else as_label_columns(by, "by"), by)
+
+    def beside(self, exact: bool) -> list[Labels]:
+        """The columns that go beside the examples: the clusters, if any, and then the groups."""
+        clusters = [as_clusters(self.clusters)] if self.clusters else []
+        return [*clusters, *(spelled_alike(column, exact) for column in self.by)]
 
 
 def as_ids(column: Labels) -> Labels:
@@ -46,10 +67,6 @@ def check_groups_remain(before: Sequence[Labels], after: Collection[str | None])
                 f"`drop_missing` leaves no row of the group {quoted(name or '')}, so nothing is "
                 "proved of it. Leave that group out, or give it results."
             )
-
-
-def as_groups(columns: Sequence[Labels], exact: bool) -> list[Labels]:
-    return [spelled_alike(column, exact) for column in columns]
 
 
 def groups(columns: Sequence[Labels], length: int) -> Iterator[tuple[str | None, Indices]]:

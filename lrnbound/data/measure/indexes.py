@@ -1,12 +1,13 @@
 """A caller's pandas index, checked as the unused columns of a file are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from lrnbound.data.arrays import Labels
 from lrnbound.data.independence import Rows, check_repeats, check_test_rows
+from lrnbound.data.measure.groups import Grouping
 from lrnbound.data.measure.inputs import as_label_columns
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.errors import quoted
@@ -15,15 +16,11 @@ from lrnbound.theory.parameters import Array
 
 
 def check_test_index(
-    columns: Columns,
-    scoring: Scoring,
-    cluster: Array | None,
-    by: Array | None,
-    id: Array | None = None,
+    columns: Columns, scoring: Scoring, grouping: Grouping, id: Labels | None = None
 ) -> None:
     """Stops unless the index, and the named groups, fit one model's test examples, each once."""
     given = columns.given()
-    groups, clusters, ids = map(_own_labels, (by, cluster, id), ("by", "cluster", "id"))
+    groups, clusters, ids = map(_own_labels, (grouping.by, grouping.clusters, [id] if id else []))
     named = [c for c in (*groups, *(clusters or ids)) if c.name and not c.name.isdigit()]
     levels = _levels(*given.values())
     if not levels and not named:
@@ -42,9 +39,8 @@ def check_training_index(data: Array, labels: Labels | None = None) -> None:
     check_repeats(Rows(_levels(data), truth=labels), "`data`")
 
 
-def _own_labels(data: Array | None, keyword: str) -> list[Labels]:
+def _own_labels(columns: Sequence[Labels]) -> list[Labels]:
     """The columns that a caller gave. Those of a file were checked as it was read."""
-    columns = [] if data is None else as_label_columns(data, keyword)
     return [column for column in columns if column.provenance is None]
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 from numbers import Real
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,10 +66,20 @@ def as_features(data: Any, label_name: str | None = None) -> Numbers:
     return numbers
 
 
+def are_label_columns(data: Any) -> TypeGuard[list[Labels]]:
+    """Whether the data are columns of labels that have been read already, as a file's are."""
+    return isinstance(data, list) and bool(data) and isinstance(data[0], Labels)
+
+
+def first_column(data: Any) -> Any:
+    """The first of some columns of labels that have been read already; else the data."""
+    return data[0] if are_label_columns(data) else data
+
+
 def as_label_columns(data: Any, keyword: str) -> list[Labels]:
     if isinstance(data, Labels):
         return [data]
-    if isinstance(data, list) and data and isinstance(data[0], Labels):
+    if are_label_columns(data):
         return data
     parts, names = _parts(data.toarray() if hasattr(data, "toarray") else data, keyword)
     columns = [cells for part in parts for cells in part.T]

@@ -10,9 +10,9 @@ from lrnbound.data.arrays import Labels, remembered_for
 from lrnbound.data.measure import many_classes, two_classes
 from lrnbound.data.measure.examples import Examples, examples_of
 from lrnbound.data.measure.fixed import check_not_fixed
-from lrnbound.data.measure.groups import as_clusters, as_groups, check_groups_remain, groups
+from lrnbound.data.measure.groups import Grouping, check_groups_remain, groups
 from lrnbound.data.measure.indexes import check_test_index
-from lrnbound.data.measure.inputs import as_label_columns, check_aligned
+from lrnbound.data.measure.inputs import check_aligned
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.data.measure.values import Values
 from lrnbound.errors import known
@@ -47,10 +47,11 @@ def measured_models(
 ) -> list[Model]:
     def work() -> list[Model]:
         check_aligned(**columns.given(), cluster=cluster, by=by)
-        beside = grouping_columns(cluster, by, scoring)
+        grouping = Grouping.of(cluster, by)
+        beside = grouping.beside(scoring.labels.exact)
         examples = examples_of(columns, scoring, span, beside)
-        check_test_index(columns, scoring, cluster, by)
-        check_not_fixed(columns, scoring, span, examples, by)
+        check_test_index(columns, scoring, grouping)
+        check_not_fixed(columns, scoring, span, examples, grouping)
         if scoring.of_two_classes or scoring.per_class:
             return list(_of_classes(examples, beside, known(scoring.metric, "metric")))
         clustered = cluster is not None
@@ -97,13 +98,6 @@ def _of_classes(examples: Examples, beside: Sequence[Labels], metric: str) -> It
             sample = sample.merged(sample.examples, m, "values, as many for each class")
         for (group, _), seen in zip(found, every, strict=True):
             yield Model(name, group, seen, (sample,))
-
-
-def grouping_columns(cluster: Array | None, by: Array | None, scoring: Scoring) -> list[Labels]:
-    """The columns that go beside the examples: the clusters, if any, and then the groups."""
-    clusters = [] if cluster is None else [as_clusters(as_label_columns(cluster, "cluster"))]
-    grouping = [] if by is None else as_groups(as_label_columns(by, "by"), scoring.labels.exact)
-    return [*clusters, *grouping]
 
 
 def _groups_of(

@@ -10,10 +10,10 @@ from lrnbound.data.arrays import Indices, Labels, Numbers, remembered_for
 from lrnbound.data.measure.cleaning import DROPPING, spelled_alike
 from lrnbound.data.measure.examples import Examples, examples_of
 from lrnbound.data.measure.fixed import check_not_fixed
-from lrnbound.data.measure.groups import as_ids
+from lrnbound.data.measure.groups import Grouping, as_ids
 from lrnbound.data.measure.indexes import check_test_index
-from lrnbound.data.measure.inputs import as_label_columns, as_labels, check_aligned
-from lrnbound.data.measure.models import Model, grouping_columns, parts
+from lrnbound.data.measure.inputs import as_label_columns, as_labels, check_aligned, first_column
+from lrnbound.data.measure.models import Model, parts
 from lrnbound.data.measure.scoring import Columns, Scoring
 from lrnbound.data.measure.values import Values
 from lrnbound.errors import InputError, Way, quoted
@@ -53,16 +53,20 @@ def paired_models(
         raise InputError("`baseline_id` needs `baseline_truth`, the truth in the baseline's order.")
 
     def work() -> list[Model]:
-        beside = grouping_columns(cluster, by, scoring)
+        grouping = Grouping.of(cluster, by)
+        beside = grouping.beside(scoring.labels.exact)
         check_aligned(**columns.given(), id=id, cluster=cluster, by=by)
-        pairs, other = _paired(columns, id, baseline, scoring, span, beside, by, anytime)
-        check_test_index(columns, scoring, cluster, by, id)
-        if baseline.id is not None:
+        _check_baseline_aligned(columns, baseline)
+        ours = None if id is None else as_labels(id, "id")
+        theirs = None if baseline.id is None else as_labels(baseline.id, "baseline_id")
+        pairs, other = _paired(
+            columns, ours, baseline._replace(id=theirs), scoring, span, beside, grouping, anytime
+        )
+        check_test_index(columns, scoring, grouping, ours)
+        if theirs is not None:
             kind = "pred" if columns.truth is not None else "scores"
-            theirs = Columns(baseline.truth, None, None, None)._replace(**{kind: baseline.results})
-            check_test_index(
-                theirs, scoring, None, baseline.id if by is not None else None, baseline.id
-            )
+            own = Columns(baseline.truth, None, None, None)._replace(**{kind: baseline.results})
+            check_test_index(own, scoring, Grouping(by=[theirs] if grouping.by else []), theirs)
         (low, high), found = span or UNIT, []
         for name, group, values, rows, sample in parts(pairs, beside, cluster is not None):
             tally, variance = values.tally(Range(low - high, high - low))
@@ -76,31 +80,34 @@ def paired_models(
     return remembered_for(columns.given().values(), ("paired", scoring, span), work)
 
 
-def _paired(
-    columns: Columns,
-    id: Array | None,
-    baseline: Baseline,
-    scoring: Scoring,
-    span: Range | None,
-    beside: list[Labels],
-    by: Array | None,
-    anytime: bool,
-) -> tuple[Examples, Provenance]:
-    """The differences, as losses; and what became of the baseline's rows."""
-    kind = "pred" if columns.truth is not None else next(iter(columns.given()))
-    truth = columns.truth if baseline.truth is None else baseline.truth
-    other = Columns(truth, None, None, None)._replace(**{kind: baseline.results})
+def _check_baseline_aligned(columns: Columns, baseline: Baseline) -> None:
     if baseline.id is None:
         check_aligned(**columns.given(), baseline=baseline.results)
     else:
         check_aligned(
             baseline=baseline.results, baseline_truth=baseline.truth, baseline_id=baseline.id
         )
-    ours = _positions(columns.given()[kind], kind) if id is None else as_ids(as_labels(id, "id"))
-    theirs = ours if baseline.id is None else as_ids(as_labels(baseline.id, "baseline_id"))
+
+
+def _paired(
+    columns: Columns,
+    id: Labels | None,
+    baseline: Baseline,
+    scoring: Scoring,
+    span: Range | None,
+    beside: list[Labels],
+    grouping: Grouping,
+    anytime: bool,
+) -> tuple[Examples, Provenance]:
+    """The differences, as losses; and what became of the baseline's rows."""
+    kind = "pred" if columns.truth is not None else next(iter(columns.given()))
+    truth = columns.truth if baseline.truth is None else baseline.truth
+    other = Columns(truth, None, None, None)._replace(**{kind: baseline.results})
+    ours = _positions(columns.given()[kind], kind) if id is None else as_ids(id)
+    theirs = ours if baseline.id is None else as_ids(baseline.id)
     scoring = _for_both_sides(scoring, columns, baseline)
     candidates = examples_of(columns, scoring, span, [*beside, ours])
-    check_not_fixed(columns, scoring, span, candidates, by)
+    check_not_fixed(columns, scoring, span, candidates, grouping)
     try:
         reference = examples_of(
             other, scoring._replace(may_flatter=True, side="baseline"), span, [theirs]
@@ -108,7 +115,7 @@ def _paired(
     except InputError as error:
         cause = error.cause.replace(f"`{kind}`, ", "", 1)
         raise InputError(f"in the `baseline`, {cause}", *error.ways) from None
-    check_not_fixed(other, scoring, span, reference, by)
+    check_not_fixed(other, scoring, span, reference, grouping)
     if len(reference.values) != 1:
         raise InputError(f"`baseline` must be one column, and it has {len(reference.values)}.")
     *beside, ours = candidates.beside
@@ -179,11 +186,7 @@ def _paired_sample(sample: Provenance, places: Indices, count: int, scoring: Sco
 
 def _positions(results: Array, keyword: str) -> Labels:
     """Ids for rows that pair by their position."""
-    first = (
-        results[0]
-        if isinstance(results, list) and results and isinstance(results[0], Labels)
-        else results
-    )
+    first = first_column(results)
     if isinstance(first, Labels):
         count = len(first.codes)
     elif isinstance(first, dict):
