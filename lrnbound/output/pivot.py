@@ -87,14 +87,16 @@ class _Roles(NamedTuple):
     """What becomes of each input in a pivot."""
 
     keys: list[Column]  # tell the rows apart
+    settings: list[tuple[str, ...]]  # each row's texts in those
     fixed: list[Column]  # are the same everywhere
     tied: list[Column]  # each value of the pivot has its own, so they go in the notes
     of_source: list[Column]  # each source has its own, so for people they go in the notes
 
 
-def _roles(answers: Answers, rows: list[Answer], across: Column, for_people: bool) -> _Roles:
-    """The inputs' roles, as the rows show them."""
-    heads = across.texts(rows)
+def _roles(
+    answers: Answers, rows: list[Answer], across: Column, heads: list[str], for_people: bool
+) -> _Roles:
+    """The inputs' roles, as the rows show them. `heads` are the rows' texts in `across`."""
     inputs = [c for c in (*answers.columns, *_unlisted(answers)) if c.is_input]
     inputs.sort(key=lambda column: column.key == "target" and not answers.source.joined)
     texts = {column: column.texts(rows) for column in inputs}
@@ -114,23 +116,30 @@ def _roles(answers: Answers, rows: list[Answer], across: Column, for_people: boo
     # One target for all, which every solved file names, tells no rows apart.
     idle = [c for c in fixed if c.key == "target" and source and answers.column("solved")]
     keys = [key for key in keys if key not in (of_source if for_people else idle)]
-    settings, estimate = _settings(keys, rows), _estimate(answers, across, inputs)
+    settings = _settings([texts[key] for key in keys], len(rows))
+    estimate = _estimate(answers, across, inputs)
     if estimate and any(observed := estimate.texts(rows)):
         is_needed = len({*zip(heads, settings, strict=True)}) < len(rows)
         if of_source and not is_needed:
             of_source.append(estimate)
+        elif is_needed or _is_function(observed, settings):
+            keys.append(estimate)
+            settings = [(*own, text) for own, text in zip(settings, observed, strict=True)]
         else:
-            (keys if is_needed or _is_function(observed, settings) else tied).append(estimate)
-    return _Roles(keys, fixed, tied, of_source)
+            tied.append(estimate)
+    return _Roles(keys, settings, fixed, tied, of_source)
 
 
-def _roles_by(answers: Answers, rows: list[Answer], across: Column, by: str) -> _Roles:
+def _roles_by(
+    answers: Answers, rows: list[Answer], across: Column, heads: list[str], by: str
+) -> _Roles:
     """The inputs' roles, if only the columns named in `by` tell the rows apart."""
     keys = [_column_named(answers, name, "--by") for name in by.split(",")]
-    keys, heads = [key._replace(is_input=True) for key in dict.fromkeys(keys)], across.texts(rows)
+    keys = [key._replace(is_input=True) for key in dict.fromkeys(keys)]
     if any(key.key == across.key for key in keys):
         raise InputError(f"--by cannot name {across.name}, which --pivot puts across the table.")
-    entries = Counter(zip(heads, _settings(keys, rows), strict=True))
+    settings = _settings([key.texts(rows) for key in keys], len(rows))
+    entries = Counter(zip(heads, settings, strict=True))
     (head, setting), count = entries.most_common(1)[0]
     if count > 1:
         where = ", ".join(f"{k.name} = {quoted(x)}" for k, x in zip(keys, setting, strict=True))
@@ -140,13 +149,12 @@ def _roles_by(answers: Answers, rows: list[Answer], across: Column, by: str) -> 
         )
     taken = {across.key, answers.answer.key, *(key.key for key in keys)}
     others = [c for c in answers.columns if c.is_input and c.key not in taken]
-    return _Roles(keys, [], [c for c in others if _is_function(c.texts(rows), heads)], [])
+    return _Roles(keys, settings, [], [c for c in others if _is_function(c.texts(rows), heads)], [])
 
 
-def _settings(keys: list[Column], rows: list[Answer]) -> list[tuple[str, ...]]:
-    """Each row's texts in the `keys`."""
-    texts = [key.texts(rows) for key in keys]
-    return [tuple(own[i] for own in texts) for i in range(len(rows))]
+def _settings(texts: list[list[str]], count: int) -> list[tuple[str, ...]]:
+    """The texts of some columns, as a tuple for each of so many rows."""
+    return [tuple(own[i] for own in texts) for i in range(count)]
 
 
 def _widen(
@@ -164,12 +172,11 @@ def _widen(
             f"--pivot {across.name} would make {len({*heads})} columns, and the limit is "
             f"{_MOST_COLUMNS}. Pivot on an input with fewer values."
         )
-    keys, fixed, tied, of_source = (
-        _roles(answers, rows, across, for_people)
+    keys, settings, fixed, tied, of_source = (
+        _roles(answers, rows, across, heads, for_people)
         if by is None
-        else _roles_by(answers, rows, across, by)
+        else _roles_by(answers, rows, across, heads, by)
     )
-    settings = _settings(keys, rows)
     source = answers.column("source") if answers.source.joined else None
     columns = [
         *keys,
