@@ -1,6 +1,7 @@
 """Binomial coefficients and their sums, as logs that never fall short."""
 
 import math
+from collections.abc import Iterable
 
 from lrnbound.numerics.reals import LN2, Magnitude, Real
 from lrnbound.numerics.series import later_terms
@@ -85,14 +86,20 @@ def cover(n: int, dimension: int) -> Magnitude:
     return doubled(sauer(n - 1, dimension - 1))
 
 
-def weighted_sauer(n: int, h: int, weight: int) -> Magnitude:
-    """The sum of C(n, i)·weight^i over i up to h, for h below n/2 and a weight of 2 or more."""
+def falling_sum(ratios: Iterable[float]) -> float:
+    """1 + r1 + r1·r2 + ..., for ratios of 1/2 at most, so that a term bounds all that follow."""
     term = total = 1.0
-    for i in range(h, 0, -1):  # each term is at most half the next, so it bounds those before it
-        term *= i / ((n - i + 1) * weight)
+    for ratio in ratios:
+        term *= ratio
         total += term
         if term < 1e-17:
             break
+    return total
+
+
+def weighted_sauer(n: int, h: int, weight: int) -> Magnitude:
+    """The sum of C(n, i)·weight^i over i up to h, for h below n/2 and a weight of 2 or more."""
+    total = falling_sum(i / ((n - i + 1) * weight) for i in range(h, 0, -1))
     log = (upper_log_choose(n, h) + h * math.log(weight) + math.log(total)) * (1 + 1e-14)
     if log > LOG_EXACT:
         return Magnitude(log)

@@ -1,6 +1,7 @@
 """The exact number of ways in which a class labels a sample. None where it is not counted."""
 
 import math
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
 
@@ -111,15 +112,17 @@ def direction(x: int, y: int) -> tuple[int, int]:
     return x // divisor, y // divisor
 
 
+def as_whole(values: Iterable[float]) -> list[int]:
+    """The values scaled as one to whole numbers, from their decimals as typed."""
+    ratios = [Decimal(repr(value)).as_integer_ratio() for value in values]
+    unit = math.lcm(*{bottom for _, bottom in ratios})
+    return [top * (unit // bottom) for top, bottom in ratios]
+
+
 def whole_points(points: Floats) -> list[tuple[int, int]]:
     """Each axis scaled to whole numbers, from the decimals as typed: (0.1, 0.3) and (0.2, 0.6)
     lie on one line through the origin, although their floats do not."""
-    axes = []
-    for column in points.T.tolist():
-        ratios = [Decimal(repr(value)).as_integer_ratio() for value in column]
-        unit = math.lcm(*{bottom for _, bottom in ratios})
-        axes.append([top * (unit // bottom) for top, bottom in ratios])
-    return list(zip(*axes, strict=True))
+    return list(zip(*map(as_whole, points.T.tolist()), strict=True))
 
 
 def boxes(matrix: Matrix) -> Magnitude | None:

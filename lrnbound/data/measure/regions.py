@@ -4,14 +4,13 @@ They are the regions of an arrangement of hyperplanes, which Zaslavsky's theorem
 alone. The ranks come from a Gram matrix of whole numbers. docs/proofs.md has the steps.
 """
 
-import math
-from decimal import Decimal
 from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
 from lrnbound.data.arrays import Indices, Matrix, dense, trimmed
+from lrnbound.data.measure.patterns import as_whole
 from lrnbound.theory.classes.base import HypothesisClass
 from lrnbound.theory.classes.binary import Balls, Halfspaces
 
@@ -36,7 +35,9 @@ def regions(cls: HypothesisClass, matrix: Matrix) -> Regions | None:
     """The counts, or None if the class is another, or the sample is too large."""
     if not isinstance(cls, Halfspaces | Balls) or not (found := _distinct(matrix)):
         return None
-    gram = _gram(cls, _whole(list(found)))
+    # One scale for all the axes, as a ball must stay round.
+    whole = iter(as_whole(x for point in found for x in point))
+    gram = _gram(cls, [[next(whole) for _ in point] for point in found])
     try:
         ranks = np.array(_Ranks().of(gram, 1))
     except _TooLongError:
@@ -60,13 +61,6 @@ def _distinct(matrix: Matrix) -> dict[tuple[float, ...], int] | None:
             if len(found) > MOST_POINTS or len(found) * len(point) > _MOST_ENTRIES:
                 return None
     return found
-
-
-def _whole(points: list[tuple[float, ...]]) -> list[list[int]]:
-    """The points, scaled as one to whole numbers, from their decimals as typed."""
-    ratios = [[Decimal(repr(x)).as_integer_ratio() for x in point] for point in points]
-    unit = math.lcm(*{bottom for point in ratios for _, bottom in point})
-    return [[top * (unit // bottom) for top, bottom in point] for point in ratios]
 
 
 def _gram(cls: Halfspaces | Balls, points: list[list[int]]) -> Gram:

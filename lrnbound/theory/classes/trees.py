@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from lrnbound.numerics.counts import LOG_EXACT, power, smaller, upper_log_choose
+from lrnbound.numerics.counts import LOG_EXACT, falling_sum, power, smaller, upper_log_choose
 from lrnbound.numerics.reals import LN2, Magnitude, upper
 from lrnbound.numerics.search import gallop
 
@@ -28,12 +28,9 @@ def _upper_log_sum(splits: int, dim: int, n: int, labels: int = 2) -> float:
 
     Each term is at most half the next, so a term bounds the sum of those before it.
     """
-    term = total = 1.0
-    for k in range(splits, 0, -1):
-        term *= k * (k + 1) / (2 * labels * dim * (2 * k - 1) * (n - k))
-        total += term
-        if term < 1e-17:
-            break
+    total = falling_sum(
+        k * (k + 1) / (2 * labels * dim * (2 * k - 1) * (n - k)) for k in range(splits, 0, -1)
+    )
     shapes = upper_log_choose(2 * splits, splits) - math.log(splits + 1)
     choices = math.log(labels) + shapes + splits * math.log(labels * dim)
     last = choices + upper_log_choose(n - 1, splits)

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from lrnbound.data.arrays import Labels
     from lrnbound.data.files.loading import Chunk, Coder
 
+Spell = Callable[[Json, str], str]  # from a value and its path to a cell
 NumberedObjects = Iterator[tuple[int, Json]]  # objects, each with its line or number
 Batch = Sequence[tuple[int, Members]]
 SAMPLE_ROWS = 300
@@ -177,10 +178,8 @@ class Objects(Table):
                 if wanted.late:
                     self._add_late(part, wanted.late, count + len(lines), kinds)
                 for i in columns:
-                    if i in wanted.lists:
-                        cells[i] += self._lists(part, self.names[i])
-                    else:
-                        cells[i] += self._cells(part, self.names[i], i not in in_use)
+                    spell = _list_cell if i in wanted.lists else cell if i in in_use else _any_cell
+                    cells[i] += self._cells(part, self.names[i], spell)
                 lines += [line for line, _ in part]
                 tail = [*tail, *part][TAIL]
             count += len(lines)
@@ -189,7 +188,7 @@ class Objects(Table):
             for i in in_use & {*wanted.labels}:
                 if not "".join(cells[i]).isascii():
                     cells[i] = list(map(_encodable, cells[i]))
-            starts = [self._cells(tail, name, lenient=True) for name in self.names[:2]]
+            starts = [self._cells(tail, name, _any_cell) for name in self.names[:2]]
             self.remember_tail(lines[TAIL], zip(*starts, strict=True))
             yield column_by_column(self, lines, cells, wanted)
         if self.unseen:
@@ -206,8 +205,8 @@ class Objects(Table):
                 raise self.placed(error, line) from None
             yield line, found
 
-    def _cells(self, part: Batch, path: str, lenient: bool = False) -> list[str]:
-        """The rows' cells at the path. If `lenient`, an object or a list is a cell too."""
+    def _cells(self, part: Batch, path: str, spell: Spell = cell) -> list[str]:
+        """The rows' cells at the path. `spell` makes one of a value that is no text."""
         cells: list[Json] = [found.get(path) for _, found in part]
         if {*map(type, cells)} == {str}:  # as most are, numbers included
             return cells
@@ -215,26 +214,15 @@ class Objects(Table):
         for line, found in part:
             try:
                 if type(text := found[path] if path in found else lookup(found, path)) is not str:
-                    text = repr(text) if lenient and is_nested(text) else cell(text, path)
+                    text = spell(text, path)
             except ShapeError as error:
                 raise self.placed(error, line) from None
             cells.append(text)
         return cells
 
-    def _lists(self, part: Batch, path: str) -> list[str]:
-        """The cells of a column whose lists are wanted whole, as text."""
-        cells = []
-        for line, found in part:
-            try:
-                value = found[path] if path in found else lookup(found, path)
-                cells.append(list_text(value) if type(value) is list else cell(value, path))
-            except ShapeError as error:
-                raise self.placed(error, line) from None
-        return cells
-
     def _tested(self, part: Batch, column: int) -> list[str]:
         path = self.names[column]
-        cells = self._cells(part, path, lenient=True)
+        cells = self._cells(part, path, _any_cell)
         if column not in self.where.tests or {"(", "["}.isdisjoint(x[:1] for x in {*cells}):
             return cells
         for row, text in zip(part, cells, strict=True):
@@ -265,7 +253,7 @@ class Objects(Table):
                         self._late[path] = Coder(incidental=True)
                         self._late[path].add([""] * before)
         for path, coder in self._late.items():
-            coder.add(self._cells(part, path, lenient=True))
+            coder.add(self._cells(part, path, _any_cell))
 
     def _fails_another(self, line: int, row: Members) -> bool:
         """A tested path may hold an object in rows of a kind that another test leaves out."""
@@ -294,3 +282,13 @@ def plain_cells(values: Sequence[Json]) -> Sequence[str]:
 def _encodable(text: str) -> str:
     """JSON can hold half of a surrogate pair, which no output can."""
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def _any_cell(value: Json, path: str) -> str:
+    """The value as a cell, even if it is an object or a list."""
+    return repr(value) if is_nested(value) else cell(value, path)
+
+
+def _list_cell(value: Json, path: str) -> str:
+    """The value as a cell, with a list whole."""
+    return list_text(value) if type(value) is list else cell(value, path)
