@@ -203,28 +203,28 @@ def moment(p: Margin, seen: Evidence, chance: Chance) -> Real:
     return moment.moment(Growth(cls=Halfspaces(dim=known(p.fit, "data").features)), seen, chance)
 
 
-def _parts(p: Margin) -> dict[Callable[[Margin, Evidence, Chance], Real], Fraction]:
-    """The bounds that `combined` takes the least of, each with its share of delta."""
+def _parts(p: Margin) -> tuple[dict[Callable[[Margin, Evidence, Chance], Real], Fraction], str]:
+    """The bounds that `combined` takes the least of, with their shares of delta, also in words."""
     half, quarter = Fraction(1, 2), Fraction(1, 4)
     if not _has_few_features(p):
-        return {shifted: half, _stable_as_computed: half}
+        return {
+            shifted: half,
+            _stable_as_computed: half,
+        }, "half of delta each for shifted and stable"
     if p.learner is None:
-        return {shifted: half, moment: half}
-    return {_stable_as_computed: half, shifted: quarter, moment: quarter}
+        return {shifted: half, moment: half}, "half of delta each for shifted and moment"
+    words = "half of delta for stable, and a quarter each for shifted and moment"
+    return {_stable_as_computed: half, shifted: quarter, moment: quarter}, words
 
 
 def combined(p: Margin, seen: Evidence, chance: Chance) -> Real:
     """The least gap of its parts, each at its own share of delta."""
-    return min(gap(p, seen, chance.part(share)) for gap, share in _parts(p).items())
+    parts, _ = _parts(p)
+    return min(gap(p, seen, chance.part(share)) for gap, share in parts.items())
 
 
 def _combined_terms(p: Margin, seen: Evidence, chance: Chance, gap: Real) -> list[Assumption]:
-    if not _has_few_features(p):
-        shares = "half of delta each for shifted and stable"
-    elif p.learner is None:
-        shares = "half of delta each for shifted and moment"
-    else:
-        shares = "half of delta for stable, and a quarter each for shifted and moment"
+    _, shares = _parts(p)
     if p.fit and p.learner and _share(p.learner) and not p.fit.is_near:
         return [shares, "stable counts as 1, as the weights may be far from the exact solution"]
     return [shares, *_learner_terms(p, seen)]
