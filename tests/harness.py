@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import shlex
 import subprocess
@@ -91,3 +92,8 @@ def npy(array):
     buffer = io.BytesIO()
     np.save(buffer, array)
     return buffer.getvalue()
+
+
+def lines(records):
+    """The records as JSON Lines."""
+    return "".join(json.dumps(record) + "\n" for record in records)

@@ -8,13 +8,9 @@ import re
 
 import pytest
 
-from tests.harness import ROOT, rows
+from tests.harness import ROOT, lines, rows
 
 EXAMPLES = [(i, f"What is {i} and {i}?", i % 4 > 0) for i in range(40)]
-
-
-def lines(records):
-    return "".join(json.dumps(record) + "\n" for record in records)
 
 
 def harness():

@@ -23,7 +23,7 @@ import lrnbound as lb
 from lrnbound.cli import main
 from lrnbound.cli.options import flag
 from lrnbound.errors import InputError, Way
-from tests.harness import ROOT, run
+from tests.harness import ROOT, lines, run
 
 N = np.arange(60)
 X = (N * 37 % 11) / 10
@@ -35,10 +35,6 @@ TWO = "compare --data f --baseline-data g --id id"
 
 def csv(**columns):
     return pd.DataFrame(columns).to_csv(index=False)
-
-
-def lines(records):
-    return "".join(json.dumps(record) + "\n" for record in records)
 
 
 def workbook(*titles):

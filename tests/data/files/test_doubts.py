@@ -11,7 +11,7 @@ from scipy.stats import beta
 
 import lrnbound as lb
 from tests.data.files.writers import save
-from tests.harness import refusal, row, rows, run
+from tests.harness import lines, refusal, row, rows, run
 
 N = np.arange(60)
 OK = "hoeffding --data - --score-column ok --method best"
@@ -19,10 +19,6 @@ OK = "hoeffding --data - --score-column ok --method best"
 
 def csv(**columns):
     return pd.DataFrame(columns).to_csv(index=False)
-
-
-def lines(records):
-    return "".join(json.dumps(record) + "\n" for record in records)
 
 
 def size(arguments, text=""):

@@ -26,7 +26,7 @@ from lrnbound.data.files.table import Wanted
 from lrnbound.data.files.text.sniff import Hints
 from lrnbound.data.files.weights import read_training
 from lrnbound.errors import InputError
-from tests.harness import npy, refusal, rows, run
+from tests.harness import lines, npy, refusal, rows, run
 
 FRAME = pd.DataFrame(
     {
@@ -36,10 +36,6 @@ FRAME = pd.DataFrame(
     }
 )
 RECORDS = FRAME.to_dict("records")
-
-
-def lines(records):
-    return "".join(json.dumps(record) + "\n" for record in records)
 
 
 def parquet(table, **options):
