@@ -37,9 +37,7 @@ class Verdict:
 
     def __init__(self, answers: Answers, values: Given, console: Console) -> None:
         self._answers, self._values, self._console = answers, values, console
-        self._own = [
-            column for column in answers.source.supplied if column.name in GATES
-        ]  # of each case
+        self._own = [c for c in answers.source.supplied if c.name in GATES]  # of each case
         self._is_gated = answers.column("passed") is not None
         self._remarks: dict[str, list[str]] = {}  # the methods that each is about
         self._unsaid = 0

@@ -37,9 +37,7 @@ def with_plot(answers: Answers, request: Request, file: AtomicFile) -> Answers:
     gate = next((g for g in gates_of(request.values) if g.column != "epsilon"), None)
     if lengths and request.settings > max(lengths) * chart.MOST_LINES:
         raise InputError(CROWDED)
-    if not (
-        answers.source.swept or answers.source.line
-    ):  # there are few rows, so a refusal can come first
+    if not (answers.source.swept or answers.source.line):  # few rows, so a refusal can come first
         answers = answers._replace(rows=list(answers.rows))
         file.write(chart.picture(chart_of(answers, list(answers.rows), gate=gate), canvas))
         return answers

@@ -70,7 +70,7 @@ class Rescaled(Observed):
 def f1_loss(mistakes: Observed) -> Rescaled:
     """1 − F1, from the mistakes on the rows that F1 is about.
 
-    Among the rows that F1 is about, a share J is right, and F1 = 2J/(1 + J).
+    Among those, a share J is right, and F1 = 2J/(1 + J).
     """
 
     def encloses(rate: Exact) -> Range:

@@ -99,20 +99,18 @@ _PRIOR = Rule("lie above 0 and be at most 1", lambda x: 0 < x <= 1 and _fits_bit
 _BITS = Rule(f"lie from 0 to {limit(MOST_BITS)}", lambda x: x <= MOST_BITS and AMOUNT.allows(x))
 _SEED = Rule("be a whole number from 0 to 2^64-1", lambda x: 0 <= x < 2**64, True)
 MEAN_METRICS = ("error", "accuracy", "absolute", "squared")  # each is a mean over all the rows
-_METRICS: tuple[str, ...] = (
-    *MEAN_METRICS,
-    "precision",
-    "recall",
-    "specificity",
-    "fpr",
-    "f1",
-    "auc",
-    "rmse",
-)
-_METRICS += ("balanced-accuracy", "macro-f1")
-METRIC_SYNONYMS = {"sensitivity": "recall", "tpr": "recall", "tnr": "specificity"}
-METRIC_SYNONYMS |= {"ppv": "precision", "mae": "absolute", "mse": "squared", "auroc": "auc"}
-METRIC_SYNONYMS |= {"f1-macro": "macro-f1"}
+_OF_TWO_CLASSES = ("precision", "recall", "specificity", "fpr", "f1", "auc")
+_METRICS = (*MEAN_METRICS, *_OF_TWO_CLASSES, "rmse", "balanced-accuracy", "macro-f1")
+METRIC_SYNONYMS = {
+    "sensitivity": "recall",
+    "tpr": "recall",
+    "tnr": "specificity",
+    "ppv": "precision",
+    "mae": "absolute",
+    "mse": "squared",
+    "auroc": "auc",
+    "f1-macro": "macro-f1",
+}
 _UNKNOWNS = "m delta size vc-dim natarajan dim norm errors correct margin power kl kept"
 
 QUESTION = "The question: leave out what you want to know"

@@ -84,11 +84,11 @@ def take_results(
     selecting: Collection[str] = (),
 ) -> ResultColumns:
     columns = _find(table, named)
-    lists = [i for n in named if n.per_class for i in columns[n.option] if holds_lists(table, i)]
-    table.floored = any(each.per_class for each in named)
+    scores = [i for each in named if each.per_class for i in columns[each.option]]
+    lists = scores if any(holds_lists(table, i) for i in scores) else []
+    table.floored = bool(scores)
     if lists:
         named = [each._replace(as_numbers=False) if each.per_class else each for each in named]
-        lists = [i for each in named if each.per_class for i in columns[each.option]]
     header, taken = table.names or (), {i for own in columns.values() for i in own}
     # A name in --ignore only waives a doubt, and may be that of another file's column.
     ignored = {key(item).removeprefix(POSITION) for item in (choice.ignore or "").split(",")} - {""}

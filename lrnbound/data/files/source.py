@@ -154,9 +154,7 @@ def survey(name: str, stored: Blocks, size: float = math.inf) -> None:
         # What memory can hold of a pipe is too little to show anything, unless it is packed.
         if packed or _MOST_HELD < size < math.inf:
             limits.survey_lines(name, file.blocks)
-    elif not file.head.startswith(
-        (NPY, PARQUET, ZIP, ARROW_FILE, ARROW_STREAM)
-    ):  # which state their own sizes
+    elif not file.head.startswith((NPY, PARQUET, ZIP, ARROW_FILE, ARROW_STREAM)):  # own limits
         limits.survey(name, file.head, file.blocks)
 
 

@@ -65,10 +65,7 @@ def weights_text(weights: Sequence[float]) -> str:
 
 
 def read_training(choice: Choice, path: str | None) -> Training:
-    """Reads the features and labels of a training file, and any weights.
-
-    A labelled sample, with the features that the weights at `path` are for.
-    """
+    """Reads a labelled sample, with the features that any weights at `path` are for."""
     weights = None if path is None else _read_weights(path)
     with choice.table() as table:
         roles = features.find_roles(table, choice, labelled=True)
